@@ -1,0 +1,90 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Activity(models.Model):
+    slug = models.SlugField(max_length=100, unique=True)
+    title = models.TextField()
+    description = models.TextField(blank=True)
+    # Samples, and files imported by command, have no owner: every teacher may use them.
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="activities")
+    published = models.ForeignKey("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "activities"
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("activity", args=[self.slug])
+
+
+class Version(models.Model):
+    """One publishing of an activity. It never changes."""
+
+    activity = models.ForeignKey(Activity, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.TextField()
+    has_scripts = models.BooleanField(default=False)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["activity", "number"], name="one_version_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.activity} (version {self.number})"
+
+
+class Section(models.Model):
+    version = models.ForeignKey(Version, models.CASCADE, related_name="sections")
+    key = models.TextField()
+    title = models.TextField()
+    position = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Step(models.Model):
+    section = models.ForeignKey(Section, models.CASCADE, related_name="steps")
+    # The same in every version that has this step, so that results survive an edit.
+    identity = models.UUIDField(default=uuid.uuid4, db_index=True)
+    key = models.TextField(help_text="section_id:step_id")
+    title = models.TextField()
+    question = models.TextField(blank=True)
+    position = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["position"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Translation(models.Model):
+    key = models.CharField(max_length=64, primary_key=True)
+    text = models.TextField()
+
+
+class ModelCall(models.Model):
+    """The usage log. It holds no prompts or replies."""
+
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+    purpose = models.CharField(max_length=20)
+    model = models.TextField()
+    seconds = models.FloatField()
+    input_tokens = models.PositiveIntegerField(null=True, help_text="Empty when the server did not say.")
+    output_tokens = models.PositiveIntegerField(null=True, help_text="Empty when the server did not say.")
+    waits = models.PositiveIntegerField(default=0, help_text="Times that the server asked us to slow down.")
+    failures = models.PositiveIntegerField(default=0)
+    ok = models.BooleanField()

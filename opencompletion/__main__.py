@@ -1,0 +1,3 @@
+from opencompletion.cli import main
+
+main()

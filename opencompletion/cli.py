@@ -1,0 +1,28 @@
+"""The `opencompletion` command, which `manage.py` also runs."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import BaseCommand, ManagementUtility
+from django.db import OperationalError
+
+
+class Commands(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        command = super().fetch_command(subcommand)
+        if getattr(command, "needs_database", False):
+            from people.database import prepare
+
+            prepare()
+        return command
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opencompletion.settings")
+    try:
+        Commands().execute()
+    except ImproperlyConfigured as error:
+        sys.exit(f"A setting is wrong: {error}")
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")

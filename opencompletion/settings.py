@@ -1,0 +1,146 @@
+"""Settings come from the environment or a `.env` file; docs/settings.md lists them."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import environ
+from csp.constants import NONE, SELF
+
+from opencompletion.datadir import open_data_dir, socket_dir
+
+ENV = environ.Env()
+if Path(".env").is_file():
+    ENV.read_env(".env")
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates, static files and fixtures inside the package; a checkout has them beside it.
+INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+BASE_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
+FIXTURES_DIR = BASE_DIR / "fixtures"
+DATA_DIR = open_data_dir(
+    ENV.str("OPENCOMPLETION_DATA_DIR", "") or ("~/.local/share/opencompletion" if INSTALLED else BASE_DIR / "data")
+)
+SOCKET_DIR = socket_dir(DATA_DIR)
+
+SECRET_KEY = ENV.str("SECRET_KEY", "") or (DATA_DIR / "secret_key").read_text()
+DEBUG = ENV.bool("OPENCOMPLETION_DEBUG", False)
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *ENV.list("ALLOWED_HOSTS", default=[])]
+
+INSTALLED_APPS = [
+    "opencompletion",
+    "reports",
+    "rooms",
+    "activities",
+    "people",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_rq",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "opencompletion.urls"
+ASGI_APPLICATION = "opencompletion.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": ENV.db_url("DATABASE_URL")
+    if ENV.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+PRIVATE_REDIS = not ENV.str("REDIS_URL", "")
+REDIS_SOCKET = SOCKET_DIR / "redis.sock"
+REDIS_URL = f"unix://{REDIS_SOCKET}" if PRIVATE_REDIS else ENV.str("REDIS_URL")
+RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("turns", "text", "code", "bulk")}
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+}
+
+MODELS = {
+    f"MODEL_{match[1]}": {
+        "url": ENV.ENVIRON[match[0]].strip(),
+        "key": ENV.ENVIRON.get(f"MODEL_API_KEY_{match[1]}", "").strip(),
+        "name": ENV.ENVIRON.get(f"MODEL_NAME_{match[1]}", "").strip() or "model",
+    }
+    for variable in sorted(ENV.ENVIRON)
+    if (match := re.fullmatch(r"MODEL_ENDPOINT_(\d+)", variable)) and ENV.ENVIRON[variable].strip()
+}
+BUILTIN_MODEL = ENV.str("BUILTIN_MODEL", "")
+BUILTIN_MODEL_SOCKET = SOCKET_DIR / "model.sock"
+
+AUTH_USER_MODEL = "people.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+# A guest's session is their only key to their work, so it lasts a school year.
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+
+# Hosts whose pictures an activity may show; any other picture becomes a link.
+IMAGE_HOSTS = ENV.list("IMAGE_HOSTS", default=[])
+CONTENT_SECURITY_POLICY: dict[str, Any] = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:", *IMAGE_HOSTS],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = ENV.str("TIME_ZONE", "UTC")
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "static"]
+# Served from where they are, so there is no collecting step.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_AUTOREFRESH = DEBUG
+MEDIA_ROOT = DATA_DIR / "files"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": ENV.str("LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
