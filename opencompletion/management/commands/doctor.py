@@ -1,0 +1,83 @@
+import shutil
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+from django.db import Error as DatabaseError
+from django.db import connection
+
+from activities.llm import endpoints, gateway
+from activities.llm.builtin import process as builtin
+from codeexec import sandbox
+from opencompletion import health
+from people.database import prepare
+
+OK, NOTE, FAULT = "ok", "note", "FAULT"
+Finding = tuple[str, str, str]  # the part, its verdict, and what to know or do
+
+
+class Command(BaseCommand):
+    help = "Check each part of the site, and say how to fix what is wrong."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        faulty = False
+        for part, verdict, detail in findings():
+            self.stdout.write(f"{part:<10} {verdict:<6} {' '.join(detail.split())}")
+            self.stdout.flush()
+            faulty |= verdict == FAULT
+        if faulty:
+            sys.exit(1)
+
+
+def findings() -> Iterator[Finding]:
+    yield database()
+    yield from redis_and_workers()
+    if settings.MODELS:
+        for name, endpoint in endpoints.configured().items():
+            yield judge(name, gateway.check(endpoint), f"“{settings.MODELS[name]['name']}” answers")
+    else:
+        yield builtin_model()
+    yield judge("Sandbox", sandbox.problem(), "activity scripts run in bubblewrap")
+    yield "Unsandbox", NOTE, "not used by this version; scripts run only in the local sandbox"
+    yield "Email", NOTE, "not used by this version; the site sends no email"
+
+
+def judge(part: str, fault: str | None, otherwise: str) -> Finding:
+    return (part, FAULT, fault) if fault else (part, OK, otherwise)
+
+
+def database() -> Finding:
+    try:
+        prepare()
+    except DatabaseError as error:
+        return "Database", FAULT, health.describe_database_error(error)
+    return "Database", OK, f"{connection.display_name}, {connection.settings_dict['NAME']}"
+
+
+def redis_and_workers() -> Iterator[Finding]:
+    if fault := health.redis_fault():
+        yield "Redis", FAULT, fault
+        yield "Workers", FAULT, "cannot be reached without Redis. Fix that first."
+        return
+    if settings.PRIVATE_REDIS and not shutil.which("redis-server"):
+        yield "Redis", NOTE, f"redis-server is missing, so fakeredis, which is slower, stands in. {health.GET_REDIS}"
+    else:
+        yield "Redis", OK, "private to this site" if settings.PRIVATE_REDIS else "the server at REDIS_URL answers"
+    workers = health.count_workers()
+    yield judge("Workers", None if workers else f"none is running. {health.START}", f"{workers} running")
+
+
+def builtin_model() -> Finding:
+    status = builtin.status(settings.BUILTIN_MODEL_SOCKET)
+    if status is None:
+        if builtin.installed():
+            return "Model", FAULT, f"the built-in model is not running. {health.START}"
+        return "Model", FAULT, f"there is no model. {health.GET_A_MODEL}"
+    if status.state == "failed":
+        return "Model", FAULT, f"{status}. Check BUILTIN_MODEL and the network, then restart; or set MODEL_ENDPOINT_1."
+    if status.state != "ready":
+        return "Model", NOTE, f"{status}. Typed answers wait until it is ready."
+    return "Model", OK, str(status)
