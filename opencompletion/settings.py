@@ -99,6 +99,9 @@ MODELS = {
     for variable in sorted(ENV.ENVIRON)
     if (match := re.fullmatch(r"MODEL_ENDPOINT_(\d+)", variable)) and ENV.ENVIRON[variable].strip()
 }
+MODEL_TIMEOUT = ENV.float("MODEL_TIMEOUT", 120)
+MODEL_REASONING_EFFORT = ENV.str("MODEL_REASONING_EFFORT", "low").strip()
+MODEL_REASONING_HEADROOM = ENV.int("MODEL_REASONING_HEADROOM", 2048)
 BUILTIN_MODEL = ENV.str("BUILTIN_MODEL", "")
 BUILTIN_MODEL_SOCKET = SOCKET_DIR / "model.sock"
 
