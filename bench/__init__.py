@@ -1,0 +1,1 @@
+"""Benchmarks, and the mock model server that they and the tests use."""

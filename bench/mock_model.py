@@ -1,0 +1,238 @@
+"""A stand-in for an OpenAI-compatible chat server, for tests and benchmarks.
+
+    with MockModel() as model:
+        settings.MODELS = model.settings                      # or the environment: model.env
+        model.script("Well done.", Reply(status=500), purpose="feedback")
+        with model.holding("classify"):
+            ...                                               # calls arrive, and wait
+        model.calls("feedback")[0].prompt
+
+Unscripted, it picks a step's first bucket, or NAME when the answer contains `#NAME`.
+As a process, `python -m bench.mock_model --speed realistic` prints its address and serves until stopped.
+"""
+
+import argparse
+import asyncio
+import json
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+# Seconds to the first token, and for each token.
+SPEEDS = {"instant": (0.0, 0.0), "realistic": (0.2, 0.02)}
+FEEDBACK = "Good thinking, and clearly put. " * 20  # 100 words, sent as 100 tokens
+# Only the built-in model is told a call's purpose, so it is read from the tags in the prompt.
+TAGS = {"bucket_list": "classify", "to_translate": "translate", "language_request": "language", "run_log": "rubric"}
+
+
+@dataclass
+class Call:
+    headers: dict[str, str]  # names in lower case
+    body: dict[str, Any]
+
+    @property
+    def prompt(self) -> str:
+        return "\n\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def purpose(self) -> str:
+        prompt = self.prompt
+        tagged = next((purpose for tag, purpose in TAGS.items() if f"</{tag}>" in prompt), "feedback")
+        return self.headers.get("x-purpose", tagged)
+
+    def inside(self, tag: str) -> str:
+        before, closed, _ = self.prompt.rpartition(f"</{tag}>")
+        return before.rpartition(f"<{tag}>")[2].strip() if closed else ""
+
+
+@dataclass
+class Reply:
+    text: str | list[str] = ""  # a list gives the tokens one by one; with a status, the error's message
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+    finish_reason: str | None = "stop"  # None ends the reply without one
+    delay: float = 0.0
+    token_delay: float = 0.0
+    top: dict[str, float] | None = None  # log probabilities at the first position
+    usage: bool = True
+    hang_up: bool = False  # close the connection without a word
+    raw: bytes | None = None  # the whole body, sent as it is
+
+
+def default_reply(call: Call) -> Reply:
+    match call.purpose:
+        case "classify" | "warm":
+            options = re.findall(r"^(?:-|([A-Z])\.) (.+?)(?: \(.*\))?$", call.inside("bucket_list"), re.MULTILINE)
+            asked = re.findall(r"#([\w-]+)", call.inside("student_answer"))
+            letter, name = next((option for option in options if option[1] in asked), options[0])
+            return Reply([letter], top={letter: 0.0}) if letter else Reply([name[:1], name[1:]])
+        case "translate":
+            return Reply(re.findall(r".{1,4}", call.inside("to_translate"), re.DOTALL))
+        case "language":
+            return Reply("Spanish")
+    return Reply(FEEDBACK)
+
+
+class MockModel:
+    def __init__(self, speed: str = "instant", *, socket: Path | None = None, record: bool = True) -> None:
+        self.url = ""
+        # Answers every call that has no scripted reply; a test may replace it.
+        self.respond: Callable[[Call], Reply | str] = default_reply
+        self.connections = 0
+        self._first_token, self._each_token = SPEEDS[speed]
+        self._socket, self._record = socket, record
+        self._calls: list[Call] = []
+        self._script: list[tuple[str | None, Reply | str]] = []
+        self._held: list[str | None] = []
+
+    def __enter__(self) -> Self:
+        ready = threading.Event()
+        self._thread = threading.Thread(target=lambda: asyncio.run(self._serve(ready)), daemon=True)
+        self._thread.start()
+        if not ready.wait(10):
+            raise RuntimeError("The mock model did not start.")
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._loop.call_soon_threadsafe(self._stop.set)
+        self._thread.join()
+
+    @property
+    def settings(self) -> dict[str, dict[str, str]]:
+        return {"MODEL_1": {"url": self.url, "key": "", "name": "model"}}
+
+    @property
+    def env(self) -> dict[str, str]:
+        return {"MODEL_ENDPOINT_1": self.url}
+
+    def script(self, *replies: Reply | str, purpose: str | None = None) -> None:
+        """Use each reply once, in order, for the next calls (of this purpose, if given)."""
+        self._script.extend((purpose, reply) for reply in replies)
+
+    def calls(self, purpose: str | None = None) -> list[Call]:
+        return [call for call in self._calls if purpose in (None, call.purpose)]
+
+    def wait_for(self, count: int, purpose: str | None = None, timeout: float = 15) -> list[Call]:
+        deadline = time.monotonic() + timeout
+        while len(calls := self.calls(purpose)) < count:
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"The mock model got {len(calls)} calls, not {count}.")
+            time.sleep(0.01)
+        return calls
+
+    @contextmanager
+    def holding(self, purpose: str | None = None) -> Iterator[None]:
+        """Record calls, but reply only once the block ends."""
+        self._held.append(purpose)
+        try:
+            yield
+        finally:
+            self._held.remove(purpose)
+
+    async def _serve(self, ready: threading.Event) -> None:
+        self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+        if self._socket:
+            server = await asyncio.start_unix_server(self._connection, self._socket, backlog=2048)
+        else:
+            server = await asyncio.start_server(self._connection, "127.0.0.1", 0, backlog=2048)
+            self.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1"
+        ready.set()
+        await self._stop.wait()
+        server.close()
+
+    async def _connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.connections += 1
+        with suppress(asyncio.IncompleteReadError, asyncio.CancelledError, ConnectionError):
+            while True:
+                first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+                headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines)}
+                if not first.startswith("POST"):
+                    break
+                call = Call(headers, json.loads(await reader.readexactly(int(headers["content-length"]))))
+                reply = await self._choose(call)
+                if reply.hang_up:
+                    break
+                await self._send(call, reply, writer)
+        writer.close()
+
+    async def _choose(self, call: Call) -> Reply:
+        if self._record:
+            self._calls.append(call)
+        while self._held and (None in self._held or call.purpose in self._held):
+            await asyncio.sleep(0.01)
+        scripted = next((at for at, entry in enumerate(self._script) if entry[0] in (None, call.purpose)), None)
+        reply = self.respond(call) if scripted is None else self._script.pop(scripted)[1]
+        return Reply(reply) if isinstance(reply, str) else reply
+
+    async def _send(self, call: Call, reply: Reply, writer: asyncio.StreamWriter) -> None:
+        tokens = re.findall(r"\S+\s*|\s+", reply.text) if isinstance(reply.text, str) else reply.text
+        usage = {"prompt_tokens": len(call.prompt) // 4, "completion_tokens": len(tokens)} if reply.usage else None
+        start, pace = time.monotonic() + self._first_token + reply.delay, self._each_token + reply.token_delay
+
+        async def reach(token: int) -> None:
+            # Measured from the start, so that late wake-ups do not add up.
+            if (wait := start + token * pace - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+
+        if reply.status != 200 or reply.raw is not None or not call.body.get("stream"):
+            await reach(len(tokens))
+            body = json.dumps(_whole(reply, tokens, usage)).encode() if reply.raw is None else reply.raw
+            writer.write(_head(reply, "application/json", f"Content-Length: {len(body)}") + body)
+            return
+        unsent = _head(reply, "text/event-stream", "Transfer-Encoding: chunked")
+        for at, token in enumerate(tokens):
+            await reach(at)
+            unsent += _event(choices=[{"index": 0, "delta": {"content": token}, "finish_reason": None}])
+            if pace:
+                writer.write(unsent)
+                unsent = b""
+                await writer.drain()
+        await reach(len(tokens))
+        if reply.finish_reason:
+            unsent += _event(choices=[{"index": 0, "delta": {}, "finish_reason": reply.finish_reason}])
+            if usage and "stream_options" in call.body:
+                unsent += _event(choices=[], usage=usage)
+            unsent += _chunk("[DONE]")
+        writer.write(unsent + b"0\r\n\r\n")
+
+
+def _whole(reply: Reply, tokens: list[str], usage: dict[str, int] | None) -> dict[str, Any]:
+    text = "".join(tokens)
+    if reply.status != 200:
+        return {"error": {"message": text}}
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": reply.finish_reason}
+    if reply.top:
+        top = [{"token": token, "logprob": logprob} for token, logprob in reply.top.items()]
+        choice["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
+    return {"id": "mock", "object": "chat.completion", "model": "mock", "choices": [choice], "usage": usage}
+
+
+def _head(reply: Reply, content_type: str, framing: str) -> bytes:
+    extra = "".join(f"{name}: {value}\r\n" for name, value in reply.headers.items())
+    return f"HTTP/1.1 {reply.status} Mock\r\nContent-Type: {content_type}\r\n{framing}\r\n{extra}\r\n".encode()
+
+
+def _event(**fields: Any) -> bytes:
+    return _chunk(json.dumps({"id": "mock", "object": "chat.completion.chunk", "model": "mock", **fields}))
+
+
+def _chunk(data: str) -> bytes:
+    event = f"data: {data}\n\n".encode()
+    return b"%x\r\n%b\r\n" % (len(event), event)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Serve a mock model on a loopback port, and print its address.")
+    parser.add_argument("--speed", choices=SPEEDS, default="instant")
+    with MockModel(parser.parse_args().speed, record=False) as model, suppress(KeyboardInterrupt):
+        print(model.url, flush=True)
+        threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()
