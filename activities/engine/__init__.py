@@ -1,7 +1,10 @@
 """The rules of play, with no Django, network or clock: a state and a command in, a new state and what to show out."""
 
+from .asking import default_feedback_model
 from .requests import FeedbackRequest, Question
+from .rules import decide_by_rule
 from .state import Feedback, Heard, Picture, Prompt, State, Text, Turn
+from .turns import apply, cancel, hear, move_on, prompt, start
 from .world import ScriptOutcome, TurnFailed, World
 
 __all__ = [
@@ -17,4 +20,12 @@ __all__ = [
     "Turn",
     "TurnFailed",
     "World",
+    "apply",
+    "cancel",
+    "decide_by_rule",
+    "default_feedback_model",
+    "hear",
+    "move_on",
+    "prompt",
+    "start",
 ]
