@@ -1,0 +1,87 @@
+"""Activity scripts, run in the sandbox."""
+
+import json
+import os
+import threading
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from pydantic import BaseModel, JsonValue
+
+from activities.engine import ScriptOutcome, TurnFailed
+from codeexec import sandbox
+from codeexec.limits import Limits
+
+LIMITS = Limits(processes=8)
+MAX_PRINTED = 10_000
+HARNESS = Path(__file__).with_name("script_harness.py").read_bytes()
+LIST_FONTS = """
+import json, pathlib, matplotlib, matplotlib.font_manager
+folder = pathlib.Path(matplotlib.get_cachedir())
+print(json.dumps({f".matplotlib/{file.name}": file.read_text() for file in folder.glob("*.json")}))
+"""
+
+# More than the cores, so that one endless script does not hold up the others; few enough to fit in memory.
+_places = threading.BoundedSemaphore(min(2 * (os.cpu_count() or 1), 8))
+_fonts_lock = threading.Lock()
+
+
+class Reply(BaseModel):
+    """What the harness wrote. A script shares the harness's process, so this is no more trusted than it is."""
+
+    metadata: dict[str, JsonValue] | None = None
+    result: dict[str, JsonValue] | None = None
+    error: str = "The script ended without a result."
+
+
+def run_script(source: str, metadata: dict[str, Any], answer: str) -> ScriptOutcome:
+    """The engine's way to run a script. Raises TurnFailed, whose detail tells the author what went wrong."""
+    request = json.dumps({"source": source, "metadata": metadata, "answer": answer}).encode()
+    try:
+        with _places:
+            files = {"harness.py": HARNESS}
+            if "matplotlib" in source:
+                with _fonts_lock:
+                    files |= _font_cache()
+            finished = sandbox.run([*sandbox.PYTHON, "-u", "harness.py"], files=files, stdin=request, limits=LIMITS)
+    except (sandbox.SandboxUnavailable, OSError) as error:
+        notice = "This activity needs to run a script, which this site cannot do just now. Please tell your teacher."
+        raise TurnFailed(notice, str(error)) from error
+
+    printed = finished.stderr.decode(errors="replace")
+    if len(printed) > MAX_PRINTED:
+        printed = f"{printed[: MAX_PRINTED // 2]}\n…\n{printed[-MAX_PRINTED // 2 :]}"
+    if finished.exceeded:
+        raise _failure(f"The script was stopped: it {LIMITS.describe(finished.exceeded)}.", printed)
+    if not finished.stdout:
+        raise _failure(f"The script ended without a result (exit code {finished.exit_code}).", printed)
+    try:
+        reply = Reply.model_validate_json(finished.stdout)
+        json.dumps([reply.metadata, reply.result], allow_nan=False)
+    except ValueError as error:
+        raise _failure("The script's result is not valid JSON, or is nested too deeply.", printed) from error
+    if reply.metadata is None:
+        raise _failure(reply.error[:MAX_PRINTED], printed)
+    return ScriptOutcome(reply.metadata, reply.result, printed)
+
+
+def _failure(reason: str, printed: str) -> TurnFailed:
+    notice = "The activity could not work out what happens next. No attempt was used, so please try again."
+    return TurnFailed(notice, f"{reason}\nIt printed:\n{printed}" if printed else reason)
+
+
+@cache
+def _font_cache() -> dict[str, bytes]:
+    """matplotlib's list of the fonts that the sandbox sees. It is made once, and each script gets its own copy."""
+    kept = Path(settings.DATA_DIR) / f"script-fonts-{version('matplotlib')}.json"
+    if not kept.exists():
+        listed = sandbox.run([*sandbox.PYTHON, "-c", LIST_FONTS], limits=Limits(seconds=60))
+        if listed.exit_code:
+            raise sandbox.SandboxUnavailable(f"matplotlib did not start: {listed.stderr.decode(errors='replace')}")
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(listed.stdout)
+        draft.replace(kept)
+    return {name: text.encode() for name, text in json.loads(kept.read_bytes()).items()}
