@@ -1,0 +1,41 @@
+# make run [HOST=0.0.0.0] [PORT=8123]   serve the site
+# make test [ARGS="rooms -x"]           run the tests
+# Each target first installs what it lacks. PYTHON=/path/to/python chooses what .venv is built from.
+
+PORT ?= 8000
+# Some shells and tools export a HOST of their own, so only `make run HOST=...` opens the site to the network.
+HOST = 127.0.0.1
+
+.PHONY: run test venv init-db lint bench
+
+run:
+	sh scripts/system-packages.sh redis-server bubblewrap
+	sh scripts/venv.sh model-unless-endpoint
+	exec .venv/bin/python manage.py serve --host $(HOST) --port $(PORT)
+
+test:
+	sh scripts/system-packages.sh redis-server bubblewrap chromium
+	sh scripts/venv.sh dev model
+	.venv/bin/python -m pytest $(ARGS)
+
+venv:
+	sh scripts/system-packages.sh redis-server bubblewrap
+	sh scripts/venv.sh dev model
+
+init-db:
+	sh scripts/venv.sh
+	.venv/bin/python manage.py migrate
+
+lint:
+	sh scripts/venv.sh dev model
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy opencompletion reports rooms mastery activities codeexec people bench
+	.venv/bin/lint-imports
+	.venv/bin/python manage.py makemigrations --check --dry-run
+
+bench: venv
+	.venv/bin/python manage.py bench_rooms turn
+	.venv/bin/python manage.py bench_rooms throughput
+	.venv/bin/python manage.py bench_rooms class
+	.venv/bin/python -m bench.report
