@@ -1,0 +1,122 @@
+"""The scenarios. Each yields its figures once a round; to add one, write that generator and list it in SCENARIOS."""
+
+import asyncio
+import itertools
+import math
+import statistics
+import time
+from collections.abc import AsyncIterator, Callable, Iterable
+from dataclasses import dataclass
+
+from bench.rooms.learner import BenchFailed, Learner
+from bench.rooms.stage import Stage
+
+ROUNDS = 5
+TURNS_A_ROUND = 14
+WINDOW_SECONDS = 3
+
+# A figure is None in a round that had nothing to measure it by, such as a step with no feedback.
+Round = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Target:
+    baseline: float  # the Flask OpenCompletion, on two shared cores
+    must: float
+    goal: float
+
+    def reached(self, figure: float) -> str:
+        """The best level that the figure meets: "goal", "must" or "neither"."""
+        sign = 1 if self.goal > self.must else -1
+        return (
+            "goal" if sign * figure >= sign * self.goal else "must" if sign * figure >= sign * self.must else "neither"
+        )
+
+
+@dataclass(frozen=True)
+class Scenario:
+    work: str
+    speed: str
+    play: Callable[[Stage], AsyncIterator[Round]]
+    targets: dict[str, Target]
+
+    async def measure(self, stage: Stage) -> dict[str, list[float]]:
+        """Each figure's value in every round that had one."""
+        rounds = [figures async for figures in self.play(stage)]
+        return {name: [value for each in rounds if (value := each[name]) is not None] for name in self.targets}
+
+
+def p95(values: Iterable[float | None]) -> float | None:
+    """By nearest rank, so it is always a time that somebody waited."""
+    known = sorted(value for value in values if value is not None)
+    return known[math.ceil(0.95 * len(known)) - 1] if known else None
+
+
+async def turn(stage: Stage) -> AsyncIterator[Round]:
+    async with stage.learners(1) as (learner,):
+        for _ in range(ROUNDS):
+            waits = []
+            for _ in range(TURNS_A_ROUND):
+                await learner.get_ready()
+                if (seconds := (await learner.answer()).next_question) is not None:
+                    waits.append(1000 * seconds)
+            yield {"next_question_ms": statistics.median(waits) if waits else None}
+
+
+async def throughput(stage: Stage) -> AsyncIterator[Round]:
+    """Welcome questions, assessments and fresh starts cost time and CPU here, but are not counted as turns."""
+    turns = 0
+
+    async def play(learner: Learner) -> None:
+        nonlocal turns
+        while True:
+            await learner.get_ready()
+            await learner.answer()
+            turns += 1
+
+    async with stage.learners(16) as learners:
+        players = [asyncio.create_task(play(learner)) for learner in learners]
+        try:
+            marks = []
+            # The window before the first mark only warms the server up.
+            for _ in range(ROUNDS + 1):
+                for failed in (await asyncio.wait(players, timeout=WINDOW_SECONDS))[0]:
+                    failed.result()
+                marks.append((turns, time.perf_counter(), stage.cpu_seconds()))
+        finally:
+            for player in players:
+                player.cancel()
+            await asyncio.gather(*players, return_exceptions=True)
+    for start, end in itertools.pairwise(marks):
+        count, seconds, cpu = (after - before for before, after in zip(start, end, strict=True))
+        if not count:
+            raise BenchFailed(f"No turn finished in {WINDOW_SECONDS} s.")
+        yield {"turns_per_s": count / seconds, "cpu_ms_per_turn": 1000 * cpu / count}
+
+
+async def whole_class(stage: Stage) -> AsyncIterator[Round]:
+    async with stage.learners(30) as learners:
+        for _ in range(ROUNDS):
+            await asyncio.gather(*(learner.get_ready() for learner in learners))
+            timings = await asyncio.gather(*(learner.answer() for learner in learners))
+            yield {
+                "first_feedback_p95_s": p95(timing.first_feedback for timing in timings),
+                "next_question_p95_s": p95(timing.next_question for timing in timings),
+            }
+
+
+SCENARIOS = {
+    "turn": Scenario("1 learner", "instant", turn, {"next_question_ms": Target(503, 100, 50)}),
+    "throughput": Scenario(
+        "16 learners answering without pause",
+        "instant",
+        throughput,
+        {"turns_per_s": Target(8.8, 40, 88), "cpu_ms_per_turn": Target(81, 25, 15)},
+    ),
+    "class": Scenario(
+        "30 learners answering at once",
+        "realistic",
+        whole_class,
+        {"first_feedback_p95_s": Target(2.7, 1.0, 0.6), "next_question_p95_s": Target(13.7, 3.2, 2.7)},
+    ),
+}
