@@ -1,6 +1,6 @@
 """The rules of play, with no Django, network or clock: a state and a command in, a new state and what to show out."""
 
-from .asking import default_feedback_model
+from .asking import default_feedback_model, rubric
 from .requests import FeedbackRequest, Question
 from .rules import decide_by_rule
 from .state import Feedback, Heard, Picture, Prompt, State, Text, Turn
@@ -27,5 +27,6 @@ __all__ = [
     "hear",
     "move_on",
     "prompt",
+    "rubric",
     "start",
 ]

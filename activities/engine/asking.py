@@ -10,9 +10,9 @@ from activities.format.definitions import Activity, FeedbackPrompt
 from activities.format.values import as_boolean
 
 from .requests import FeedbackRequest, Question
-from .scene import Scene
+from .scene import STAND_IN_NAME, Scene
 from .scripting import ANSWER_KEY
-from .state import Feedback, Heard
+from .state import Feedback, Heard, State
 
 DEFAULT_MODEL = "MODEL_1"
 _SKIPS = {
@@ -24,6 +24,13 @@ _SKIPS = {
 
 def default_feedback_model(activity: Activity) -> str:
     return activity.feedback_model or DEFAULT_MODEL
+
+
+def rubric(activity: Activity, state: State) -> str:
+    """The activity's rubric with its templates filled in. It assesses a whole run, so it names no one player."""
+    # An ended run has no step of its own, and the last one stands in for it.
+    step = state.step or next(reversed(activity.steps))
+    return Scene(activity, replace(state, step=step, username=STAND_IN_NAME)).instruct(activity.tokens_for_ai_rubric)
 
 
 def question_for(scene: Scene) -> Question:

@@ -173,5 +173,5 @@ def _follow_language(scene: Scene, world: World, written: list[str]) -> None:
         return
     name = as_text(scene.memory.values[LANGUAGE_KEY]).strip()
     if name and name.casefold() != "english" and world.name_language:
-        name = world.name_language(name).strip()
+        name = world.name_language(name).strip() or scene.state.language
     scene.update(language="" if name.casefold() == "english" else name[:MAX_LANGUAGE_NAME])

@@ -34,5 +34,5 @@ class World:
     run_script: Callable[[str, dict[str, Any], str], ScriptOutcome]
     # Called only for `the-llms-response`. Never raises; gives "" when there is nothing to say.
     write_feedback: Callable[[FeedbackRequest], str] | None = None
-    # Reduces a sentence to the name of a language. Never raises.
+    # Reduces a sentence to the name of a language, or "" if it names none. Never raises.
     name_language: Callable[[str], str] | None = None
