@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 import time
 from collections.abc import Callable
 from functools import partial
@@ -24,6 +25,8 @@ BUILTIN_SECONDS = 900
 CHECK_SECONDS = 30
 BAD_REQUEST = (400, 413, 422)
 PASSING = (408, 409)
+# Some providers answer 400 to these too, and no student can cure them by rewording.
+SET_UP_FAULT = re.compile(r"api.key|credit balance|(invalid|unknown) model|model.{0,60}not.(found|exist)", re.I)
 
 
 class ModelUnavailable(Exception):
@@ -140,6 +143,8 @@ def _explain(endpoint: Endpoint, fault: WireFault) -> ModelUnavailable:
     address, key, name = map(endpoint.setting, ("MODEL_ENDPOINT", "MODEL_API_KEY", "MODEL_NAME"))
     failed = f"{endpoint.name} failed: {fault}."
     set_up = "The model is not set up properly. Please tell your teacher."
+    if fault.status in BAD_REQUEST and SET_UP_FAULT.search(fault.said):
+        return ModelUnavailable(set_up, f"{failed} Check {key}, {name} and the account's credit.")
     if fault.status in BAD_REQUEST:
         fix = f"The request may be too long for the model or caught by its filter, or {name} may be wrong."
         return RequestRefused("The model could not read this.", f"{failed} {fix}")

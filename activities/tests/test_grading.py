@@ -112,8 +112,9 @@ def test_a_cut_off_or_refused_call_is_never_a_grade(outside_mock, reply):
         grade(STEP, QUESTION, "air")
 
 
-def test_the_answer_waits_while_the_server_is_down(outside_mock):
-    outside_mock.respond = lambda call: Reply(status=502)
+@pytest.mark.parametrize("reply", [Reply(status=502), Reply("API key not valid.", status=400)])
+def test_the_answer_waits_while_the_server_is_down_or_set_up_wrongly(outside_mock, reply):
+    outside_mock.respond = lambda call: reply
     with pytest.raises(ModelUnavailable):
         grade(STEP, QUESTION, "air")
 
