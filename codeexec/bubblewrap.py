@@ -13,6 +13,10 @@ from codeexec.limits import Limits
 SCRATCH = "/sandbox-scratch"
 PYTHON = str(Path(sys.executable).resolve())
 NOBODY = "65534"
+# --die-with-parent misses a server that died while the sandbox was being built. So the first act inside is to write
+# to it, which fails if it has gone.
+GREETING = "."
+IF_SERVER_LIVES = ("sh", "-c", f'printf {GREETING} && exec "$@"', "sh")
 SYSTEM = [
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64"),
     *("/usr/share/zoneinfo", "/etc/alternatives", "/etc/ld.so.cache"),
@@ -45,7 +49,7 @@ def command(argv: Sequence[str], files: Mapping[str, int], seccomp: int, limits:
     for name, value in _environment(packages).items():
         line += ["--setenv", name, value]
     # Set inside the user namespace, where the kernel counts the processes of this run alone.
-    return [*line, "--remount-ro", "/", "--", *_limited(limits), *argv]
+    return [*line, "--remount-ro", "/", "--", *_limited(limits), *IF_SERVER_LIVES, *argv]
 
 
 def _leave_root(bwrap: str, visible: Mapping[str, Path]) -> list[str]:

@@ -8,7 +8,7 @@ from io import FileIO
 
 import psutil
 
-from codeexec.bubblewrap import SCRATCH
+from codeexec.bubblewrap import GREETING, SCRATCH
 from codeexec.limits import Exceeded, Limits
 
 SECONDS_BETWEEN_LOOKS = 0.05
@@ -36,7 +36,7 @@ def watch(
                         pipes.unregister(feed)
                         feed.close()
                 elif piece := os.read(ready.fd, 65536):
-                    room = limits.output - len(stdout) - len(stderr)
+                    room = limits.output + len(GREETING) - len(stdout) - len(stderr)
                     ready.data.extend(piece[:room])
                     if len(piece) > room:
                         exceeded = "output"
@@ -48,7 +48,7 @@ def watch(
                 elif _memory_in_use(pid) > limits.memory:
                     exceeded = "memory"
                 next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
-    return bytes(stdout), bytes(stderr), exceeded
+    return bytes(stdout[len(GREETING) :]), bytes(stderr), exceeded
 
 
 def _send(feed: FileIO, unsent: memoryview) -> memoryview:

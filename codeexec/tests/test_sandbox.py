@@ -192,6 +192,19 @@ def test_a_program_is_never_root_and_dies_with_the_server():
     soon(lambda: not running(marker))
 
 
+def test_a_program_does_not_start_if_the_server_dies_while_its_sandbox_is_built():
+    marker = uuid.uuid4().hex
+    server = f"""
+import os
+from codeexec import sandbox
+sandbox.problem()
+sandbox.watch = lambda *_: os._exit(7)
+sandbox.run(["sh", "-c", "sleep 40; true", "{marker}"])
+"""
+    assert subprocess.run([sys.executable, "-c", server], cwd=CHECKOUT).returncode == 7
+    soon(lambda: not running(marker))
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="the tests above ran as an ordinary user")
 def test_every_guard_holds_for_an_ordinary_user():
     # A private view of the machine, in which that user can reach Python and the checkout.
