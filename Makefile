@@ -3,8 +3,8 @@
 # Each target first installs what it lacks. PYTHON=/path/to/python chooses what .venv is built from.
 
 PORT ?= 8000
-# Some shells and tools export a HOST of their own, so only `make run HOST=...` opens the site to the network.
-HOST = 127.0.0.1
+# Some shells export a HOST of their own, so from the environment only an address is taken.
+HOST := $(or $(filter 0.0.0.0 :: 10.% 172.% 192.%,$(HOST)),127.0.0.1)
 
 .PHONY: run test venv init-db lint bench
 

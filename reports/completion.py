@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import CharField, Count, QuerySet
-from django.db.models.functions import Cast
+from django.db.models import Count, QuerySet
 
-from activities.models import Activity, Step
+from activities.models import Activity
 from mastery.scoring import run_score
-from people.models import User
-from rooms.models import Answer, Assignment, Membership, Run
+from reports import records
+from reports.records import Graded, StoredRun
+from rooms.models import Assignment, Run
 
 STATUSES = COMPLETED, IN_PROGRESS, CANCELLED, NOT_STARTED = "completed", "in progress", "cancelled", "not started"
 STATUS_OF_RUN: dict[str, str] = {
@@ -46,12 +46,24 @@ class Row:
     best_score: float | None
 
     @property
+    def percent(self) -> float | None:
+        return percent(self.result.score)
+
+    @property
+    def best_percent(self) -> float | None:
+        return percent(self.best_score)
+
+    @property
     def note(self) -> str:
         if self.result.status == NOT_STARTED:
             return "Joined a shared room but never answered" if self.result.shared else "Joined but never answered"
         if self.result.shared:
             return "Shared room: only their own answers count" if self.result.attempts else "Shared room: none graded"
         return ""
+
+
+def percent(score: float | None) -> float | None:
+    return None if score is None else round(score * 100, 1)
 
 
 def activities_in(assignments: QuerySet[Assignment]) -> list[Activity]:
@@ -77,22 +89,15 @@ def rows_for(assignments: QuerySet[Assignment], activities: Collection[Activity]
         pk: (activity, mode == Assignment.Mode.TOGETHER)
         for pk, activity, mode in assignments.filter(activity__in=activities).values_list("pk", "activity", "mode")
     }
-    # A room's id only matches members to runs here, and text is far cheaper to load than a UUID.
-    room_key = Cast("room", CharField())
-    memberships = Membership.objects.filter(room__assignment__in=links)
-    members = list(memberships.values_list(room_key, "room__assignment", "user", "joined"))
-    users = User.objects.filter(pk__in=memberships.values("user")).values_list("pk", "name", "username")
-    names = {pk: " ".join(name.split()) or username for pk, name, username in users}
-    runs = defaultdict(list)
-    fields = "pk", "status", "succeeded", "scored_steps", "started", "ended"
-    for run in Run.objects.filter(room__assignment__in=links).values_list(room_key, *fields):
-        runs[run[0]].append(run[1:])
-    answers = _answers(links, activities)
+    members = records.members(links)
+    names = records.names(links)
+    runs = records.runs_by_room(links)
+    answers = records.answers_by_run(links, activities)
 
     results: dict[tuple[int, int], list[Result]] = defaultdict(list)
     for room, link, learner, joined in members:
         activity_id, shared = links[link]
-        parts = [part for run in runs[room] if (part := _part(run, answers.get(run[0], {}), learner, joined, shared))]
+        parts = [part for run in runs[room] if (part := _part(run, answers.get(run.pk, {}), learner, joined, shared))]
         results[activity_id, learner] += parts or [Result(shared=shared)]
 
     by_id = {activity.pk: activity for activity in activities}
@@ -104,47 +109,22 @@ def rows_for(assignments: QuerySet[Assignment], activities: Collection[Activity]
     return rows
 
 
-Graded = list[tuple[str, float | None]]  # the step and score of each graded answer, oldest first
-
-
-def _answers(links: Collection[int], activities: Collection[Activity]) -> dict[int, dict[int, Graded]]:
-    """By run, then author. Someone whose answers were all late, or still wait, has an empty list."""
-    answers = Answer.objects.filter(run__room__assignment__in=links)
-    found = list(answers.values_list("pk", "run", "author", "status", "step", "score"))
-    found.sort()
-    keys = dict(Step.objects.filter(section__version__activity__in=activities).order_by().values_list("pk", "key"))
-    by_run: dict[int, dict[int, Graded]] = defaultdict(lambda: defaultdict(list))
-    done = Answer.Status.DONE.value
-    for _, run, author, status, step, score in found:
-        graded = by_run[run][author]
-        if status == done:
-            graded.append((keys[step], score))
-    return by_run
-
-
-def _part(
-    run: tuple[Any, ...], answers: dict[int, Graded], learner: int, joined: datetime, shared: bool
-) -> Result | None:
+def _part(run: StoredRun, answers: dict[int, Graded], learner: int, joined: datetime, shared: bool) -> Result | None:
     """A member takes part in a run by answering in it, or by being there when it ends with no answer from anyone."""
-    _, status, succeeded, scored_steps, started, ended = run
-    if learner not in answers and (answers or ended is None or (shared and ended < joined)):
+    if learner not in answers and (answers or run.ended is None or (shared and run.ended < joined)):
         return None
     graded = answers.get(learner, [])
-    return Result(
-        status=STATUS_OF_RUN[status],
-        started=max(started, joined) if shared else started,
-        finished=ended,
-        questions=len(dict(graded)),
-        attempts=len(graded),
-        # Being slower than the rest of a shared room is not the same as being wrong.
-        score=run_score(scored_steps, graded) if graded or not shared else None,
-        succeeded=succeeded,
-        shared=shared,
-    )
+    started = max(run.started, joined) if shared else run.started
+    # Being slower than the rest of a shared room is not the same as being wrong.
+    score = run_score(run.scored_steps, graded) if graded or not shared else None
+    questions, attempts = len(dict(graded)), len(graded)
+    return Result(STATUS_OF_RUN[run.status], started, run.ended, questions, attempts, score, run.succeeded, shared)
 
 
 def _row(activity: Activity, learner: int, name: str, parts: list[Result]) -> Row:
     """The first completed run counts, since a later one is played knowing the answers; failing that, the latest."""
+    if len(parts) == 1 and parts[0].status == COMPLETED:  # by far the commonest case
+        return Row(activity, learner, name, parts[0], 1, 1, parts[0].score)
     played = sorted([part for part in parts if part.started], key=lambda part: part.started or 0)
     if not played:
         return Row(activity, learner, name, parts[0], runs=0, counted=None, best_score=None)

@@ -1,11 +1,11 @@
 """The completion report as a file."""
 
+import csv
 import io
-from collections.abc import Iterable, Iterator
-from datetime import datetime, tzinfo
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from itertools import islice
 
-from defusedcsv import csv
 from django.conf import settings
 from django.utils import timezone
 from xlsxwriter import Workbook
@@ -39,43 +39,43 @@ def columns() -> dict[str, int]:
     }
 
 
-def cells(rows: Iterable[Row]) -> Iterator[tuple[Cell, ...]]:
+def cells(
+    rows: Iterable[Row], text: Callable[[str], str], time: Callable[[datetime], Cell]
+) -> Iterator[tuple[Cell, ...]]:
+    """Each row under `columns`, with the format's own way of writing what people typed, and times."""
     zone = timezone.get_default_timezone()
     for row in rows:
         result = row.result
         yield (
-            row.learner,
+            text(row.learner),
             row.learner_id,
-            row.activity.title.strip(),
-            row.activity.slug,
+            text(row.activity.title.strip()),
+            text(row.activity.slug),
             result.status,
-            _clock_time(result.started, zone),
-            _clock_time(result.finished, zone),
+            time(result.started.astimezone(zone)) if result.started else None,
+            time(result.finished.astimezone(zone)) if result.finished else None,
             result.questions,
             result.attempts,
-            percent(result.score),
+            row.percent,
             "yes" if result.status == COMPLETED else "no",
             "yes" if result.succeeded else "no",
             row.runs,
             row.counted,
-            percent(row.best_score),
+            row.best_percent,
             row.note,
         )
 
 
-def percent(score: float | None) -> float | None:
-    return None if score is None else round(score * 100, 1)
-
-
-def _clock_time(moment: datetime | None, zone: tzinfo) -> datetime | None:
-    """Spreadsheets know nothing of time zones."""
-    return moment.astimezone(zone).replace(tzinfo=None, microsecond=0) if moment else None
+def _defused(text: str) -> str:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
 def csv_chunks(rows: Iterable[Row]) -> Iterator[bytes]:
     # Without the byte order mark, Excel reads the file in a legacy code page and garbles accents.
     yield _csv_text([columns()]).encode("utf-8-sig")
-    lines = cells(rows)
+    # Spreadsheets do not recognise a time that has an offset.
+    lines = cells(rows, _defused, lambda moment: moment.isoformat(" ")[:19])
     while text := _csv_text(islice(lines, ROWS_A_CHUNK)):
         yield text.encode()
 
@@ -90,7 +90,8 @@ def xlsx_bytes(rows: Iterable[Row]) -> bytes:
     file = io.BytesIO()
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm"}
     with Workbook(file, options) as book:
-        lines, number = cells(rows), ROWS_A_SHEET
+        lines = cells(rows, str, lambda moment: moment.replace(tzinfo=None, microsecond=0))
+        number = ROWS_A_SHEET
         while number == ROWS_A_SHEET:
             sheet = book.add_worksheet(
                 f"Completion {len(book.worksheets()) + 1}" if book.worksheets() else "Completion"

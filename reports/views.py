@@ -5,7 +5,6 @@ from statistics import fmean
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -15,7 +14,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from activities.models import Activity
-from reports.completion import COMPLETED, STATUSES, Row, activities_in, all_rows, count_learners, rows_for
+from reports.completion import COMPLETED, STATUSES, Row, activities_in, all_rows, count_learners, percent, rows_for
 from reports.exports import csv_chunks, xlsx_bytes
 from rooms.access import assignments_taught_by
 from rooms.models import Assignment
@@ -40,10 +39,10 @@ class Group:
             yield status, counts[status], before
             before += counts[status]
 
-    def mean_score(self) -> float | None:
+    def mean_percent(self) -> float | None:
         results = (row.result for row in self.rows)
         scores = [result.score for result in results if result.status == COMPLETED and result.score is not None]
-        return fmean(scores) if scores else None
+        return percent(fmean(scores)) if scores else None
 
     def repeated_names(self) -> set[str]:
         return {name for name, count in Counter(row.learner for row in self.rows).items() if count > 1}
@@ -71,8 +70,6 @@ def report(request: HttpRequest) -> HttpResponse:
         start, stop = start - count, stop - count
     rows = rows_for(assignments, slices)
     context = {
-        **admin.site.each_context(request),
-        "title": "Completion report",
         "activities": activities,
         "slug": request.GET.get("activity", ""),
         "groups": [Group(activity, rows[activity.pk], rows[activity.pk][part]) for activity, part in slices.items()],

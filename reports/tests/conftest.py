@@ -29,7 +29,9 @@ class School:
         return Assignment.objects.create(activity=activity, teacher=teacher or self.teacher, mode=mode)
 
     def join(self, link, learner):
-        user = User.new_guest(learner) if isinstance(learner, str) else learner
+        user = learner
+        if isinstance(learner, str):
+            user = User.objects.create(username=uuid.uuid4().hex, name=learner, is_guest=True)
         room = (link.mode == "together" and link.rooms.first()) or Room.objects.create(assignment=link)
         return Membership.objects.create(room=room, user=user, joined=self.now())
 

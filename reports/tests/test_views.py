@@ -84,7 +84,7 @@ def test_pages_run_across_activities_and_summaries_cover_all_rows(school, client
     ]
     ash = pages[1][0]
     assert next(ash.shares()) == ("completed", 3, 0)
-    assert ash.mean_score() == pytest.approx(2 / 3)
+    assert ash.mean_percent() == 66.7
 
 
 def test_the_number_of_queries_does_not_grow(school, client):
