@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["opencompletion.tests.stack"]
+
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -14,3 +16,21 @@ def real_activities():
     if not folder.is_dir():
         pytest.skip("the real activity files are not in ../shared/data/activities")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _forget_versions():
+    """Each test's rows are rolled back, and their ids are used again."""
+    from activities.versions import load
+
+    load.cache_clear()
+
+
+@pytest.fixture
+def teacher(django_user_model):
+    return django_user_model.objects.create(username="teacher", role="teacher")
+
+
+@pytest.fixture
+def colleague(django_user_model):
+    return django_user_model.objects.create(username="colleague", role="teacher")

@@ -7,11 +7,13 @@ from django.utils import timezone
 
 
 class Activity(models.Model):
-    slug = models.SlugField(max_length=100, unique=True)
+    slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
     title = models.TextField()
     description = models.TextField(blank=True)
     # Samples, and files imported by command, have no owner: every teacher may use them.
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="activities")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="activities"
+    )
     published = models.ForeignKey("Version", models.SET_NULL, null=True, blank=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 

@@ -1,5 +1,3 @@
-import secrets
-
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -36,10 +34,3 @@ class User(AbstractUser):
 
     def get_short_name(self) -> str:
         return str(self)
-
-    @classmethod
-    def new_guest(cls, name: str) -> "User":
-        guest = cls(username=f"guest-{secrets.token_hex(8)}", name=name, is_guest=True)
-        guest.set_unusable_password()
-        guest.save()
-        return guest

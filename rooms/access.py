@@ -37,5 +37,10 @@ class Seat:
         if not (self.plays or self.teaches):
             raise Http404
 
+    @property
+    def steers(self) -> bool:
+        """May stop the run or start another. In a shared room one student cannot do that to the rest."""
+        return self.teaches or self.room.assignment.mode == Assignment.Mode.OWN
+
     def sees(self, audience: int | None) -> bool:
         return audience is None or audience == self.user.pk or self.teaches

@@ -1,13 +1,15 @@
+import json
 import secrets
 import uuid
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from activities.engine import State
 from activities.models import Activity, Step, Version
 
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that is easily read as another.
@@ -80,7 +82,8 @@ class Run(models.Model):
     version = models.ForeignKey(Version, models.PROTECT, related_name="runs")
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     succeeded = models.BooleanField(default=False, help_text="The activity set activity_completed.")
-    state = models.JSONField(default=dict, help_text="The engine's state.")
+    # Text, because PostgreSQL's JSON type reorders keys and scripts can depend on their order.
+    state_json = models.TextField(default="{}")
     scored_steps = models.JSONField(default=list, help_text="Keys of the visited steps that can be passed.")
     board = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     revision = models.PositiveIntegerField(default=0, help_text="Turns committed so far.")
@@ -90,7 +93,18 @@ class Run(models.Model):
     ended = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["room"], condition=Q(status="playing"), name="one_run_at_a_time")]
+        constraints = [
+            models.UniqueConstraint(fields=["room"], condition=Q(status="playing"), name="one_run_at_a_time")
+        ]
+
+    @property
+    def state(self) -> State:
+        return State.from_json(json.loads(self.state_json))
+
+
+def latest_status(room: str) -> Subquery:
+    """For annotating rows with the status of their room's latest run."""
+    return Subquery(Run.objects.filter(room=OuterRef(room)).order_by("-pk").values("status")[:1])
 
 
 class Answer(models.Model):

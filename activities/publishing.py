@@ -1,0 +1,96 @@
+"""Publishing: the YAML text becomes a version, and its sections and steps are derived from it."""
+
+import uuid
+from itertools import count
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.text import slugify
+
+from activities import format
+from activities.models import Activity, Section, Step, Version
+from people.models import User
+
+SLUG_LENGTH = 80
+
+
+class InvalidActivity(Exception):
+    def __init__(self, reading: format.Reading) -> None:
+        super().__init__(reading.errors[0].message)
+        self.reading = reading
+
+
+def read(source: str) -> format.Reading:
+    return format.read_activity(source, models={"MODEL_1", *settings.MODELS})
+
+
+def slug_for(name: str) -> str:
+    return slugify(name, allow_unicode=True)[:SLUG_LENGTH] or "activity"
+
+
+def free_slug(name: str) -> str:
+    slug = slug_for(name)
+    taken = set(Activity.objects.filter(slug__startswith=slug).values_list("slug", flat=True))
+    candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def publish(
+    source: str | format.Reading,
+    *,
+    owner: User | None = None,
+    slug: str | None = None,
+    activity: Activity | None = None,
+) -> Version:
+    """Add a version to `activity`, or to the one with this slug; with neither, make a new activity."""
+    reading = read(source) if isinstance(source, str) else source
+    definition = reading.activity
+    if definition is None:
+        raise InvalidActivity(reading)
+    with transaction.atomic():
+        activity, _new = Activity.objects.select_for_update().get_or_create(
+            slug=activity.slug if activity else slug or free_slug(definition.name), defaults={"owner": owner}
+        )
+        version = Version.objects.create(
+            activity=activity,
+            number=activity.versions.count() + 1,
+            source=reading.source,
+            has_scripts=definition.has_scripts,
+            author=owner,
+        )
+        _derive_steps(version, definition)
+        activity.title, activity.description = definition.name, definition.description or ""
+        activity.published = version
+        activity.save()
+    return version
+
+
+def _derive_steps(version: Version, definition: format.Activity) -> None:
+    earlier = Step.objects.filter(section__version__activity=version.activity).order_by("pk")
+    identities = dict(earlier.values_list("key", "identity"))
+    sections = Section.objects.bulk_create(
+        Section(version=version, key=section.section_id, title=section.title, position=position)
+        for position, section in enumerate(definition.sections)
+    )
+    by_key = {section.key: section for section in sections}
+    Step.objects.bulk_create(
+        Step(
+            section=by_key[step.section_id],
+            identity=identities.get(key) or uuid.uuid4(),
+            key=key,
+            title=step.title,
+            question=step.question or "",
+            position=position,
+        )
+        for position, (key, step) in enumerate(definition.steps.items())
+    )
+
+
+def load_samples() -> None:
+    """Publish the sample activities, once for each data directory."""
+    loaded = settings.DATA_DIR / "samples-loaded"
+    if not loaded.exists():
+        for path in sorted(settings.FIXTURES_DIR.glob("*.yaml")):
+            if not Activity.objects.filter(slug=slug_for(path.stem)).exists():
+                publish(format.read_file(path), slug=slug_for(path.stem))
+        loaded.touch()

@@ -1,0 +1,118 @@
+"""Markdown to HTML that is safe to show, whoever wrote it."""
+
+import html
+import re
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import nh3
+from django.conf import settings
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.texmath import texmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+
+HTML_TAGS = """a abbr b blockquote br caption center code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5
+    h6 hr i img ins kbd li mark ol p pre s small span strong sub summary sup table tbody td tfoot th thead tr u ul"""
+MATH_TAGS = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace
+    msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+MATH_ATTRIBUTES = "accent columnalign display displaystyle fence form linethickness mathvariant stretchy width"
+LONGEST_FORMULA = 2_000
+# Anything else that looks like a tag, such as <stdio.h> or List<String>, is meant to be read.
+NOT_A_TAG = re.compile(rf"<(?!!--|/?(?:{'|'.join(HTML_TAGS.split())})[\s/>])", re.IGNORECASE)
+IMAGE = re.compile(r'<img((?: [a-z]+="[^"]*")*)>')
+INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);")
+
+
+def _attribute(tag: str, name: str, value: str) -> str | None:
+    if name == "class":
+        return value if re.fullmatch(r"(hl|language)-[\w+#-]+", value) else None
+    if name == "href" and value.strip().lower().startswith("data:"):
+        return None
+    return value
+
+
+_cleaner = nh3.Cleaner(
+    tags={*HTML_TAGS.split(), *MATH_TAGS.split()},
+    attributes={
+        "a": {"href", "title"},
+        "img": {"src", "alt", "title", "width", "height"},
+        "ol": {"start"},
+        "span": {"class"},
+        "code": {"class"},
+        **dict.fromkeys(("td", "th"), {"colspan", "rowspan"}),  # noqa: RUF024
+        **{tag: set(MATH_ATTRIBUTES.split()) for tag in MATH_TAGS.split()},
+    },
+    attribute_filter=_attribute,
+    url_schemes={"http", "https", "mailto", "data"},
+    set_tag_attribute_values={"a": {"target": "_blank"}},
+)
+
+
+def _highlight(code: str, language: str, _attributes: str) -> str:
+    try:
+        return highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True, classprefix="hl-"))
+    except ClassNotFound:
+        return ""
+
+
+def _formula(latex: str, block: bool) -> str:
+    try:
+        if len(latex) <= LONGEST_FORMULA:
+            return convert(latex, display="block" if block else "inline")
+    except Exception:  # The converter's errors share no base class.
+        pass
+    return format_html("<code>{}</code>", latex)
+
+
+def _markdown(brackets: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"breaks": True, "highlight": _highlight}).enable(["table", "strikethrough"])
+    # "$5 or $10" is money, not mathematics.
+    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True)
+    if brackets:
+        parser.use(texmath_plugin, delimiters="brackets")
+
+    def formula(_renderer: Any, tokens: Any, at: int, *_rest: Any) -> str:
+        return _formula(tokens[at].content.strip(), block=tokens[at].type != "math_inline")
+
+    def raw_html(_renderer: Any, tokens: Any, at: int, *_rest: Any) -> str:
+        return NOT_A_TAG.sub("&lt;", tokens[at].content)
+
+    for rule in ("math_inline", "math_inline_double", "math_block", "math_block_eqno"):
+        parser.add_render_rule(rule, formula)
+    for rule in ("html_inline", "html_block"):
+        parser.add_render_rule(rule, raw_html)
+    return parser
+
+
+# Models also write mathematics in \( \) and \[ \]. In an activity those are escaped brackets.
+_parsers = {by_model: _markdown(brackets=by_model) for by_model in (False, True)}
+
+
+def _image_or_link(image: re.Match[str]) -> str:
+    """Fetching a picture would tell its host who is reading, so one from elsewhere is a link."""
+    attributes = {name: html.unescape(value) for name, value in re.findall(r' ([a-z]+)="([^"]*)"', image[1])}
+    source = attributes.get("src", "")
+    try:
+        allowed = urlsplit(source).hostname in settings.IMAGE_HOSTS
+    except ValueError:
+        allowed = False
+    if allowed or INLINE_IMAGE.match(source) or re.fullmatch(r"(/[\w.%~-]+)+/?", source):
+        return image[0]
+    return format_html('<a href="{}">{}: {}</a>', source, _("Picture"), attributes.get("alt") or source)
+
+
+@lru_cache(maxsize=512)
+def render(markdown: str, by_model: bool = False) -> SafeString:
+    clean = _cleaner.clean(_parsers[by_model].render(markdown))
+    if "<img" in clean:
+        clean = _cleaner.clean(IMAGE.sub(_image_or_link, clean))
+    return SafeString(clean.strip())

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from activities import views
+
+urlpatterns = [
+    path("admin/activities/activity/add/", views.upload, name="upload"),
+    path("admin/activity/<str:slug>/revise/", views.upload, name="revise"),
+    path("admin/activity/<str:slug>/download/", views.download, name="download"),
+]

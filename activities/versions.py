@@ -1,0 +1,26 @@
+"""Published versions, ready to play. A version never changes, so each process reads it once."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from activities import format
+from activities.models import Activity, Step, Version
+from codeexec import sandbox
+
+
+@dataclass(frozen=True)
+class Playable:
+    activity: format.Activity
+    step_ids: dict[str, int]
+
+
+@lru_cache(maxsize=256)
+def load(version_id: int) -> Playable:
+    activity = format.read_activity(Version.objects.get(pk=version_id).source).activity
+    assert activity is not None, "only a valid file is published"
+    return Playable(activity, dict(Step.objects.filter(section__version=version_id).values_list("key", "pk")))
+
+
+def why_unavailable(activity: Activity) -> str | None:
+    """What stops it being played on this server, with the fix."""
+    return sandbox.problem() if activity.published and activity.published.has_scripts else None

@@ -1,0 +1,21 @@
+import gc
+import os
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opencompletion.settings")
+pages = get_asgi_application()
+
+# These import models, so they come after Django is set up.
+from channels.auth import AuthMiddlewareStack  # noqa: E402
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from channels.security.websocket import AllowedHostsOriginValidator  # noqa: E402
+from django.urls import path  # noqa: E402
+
+from rooms.consumers import RoomConsumer  # noqa: E402
+
+sockets = URLRouter([path("ws/rooms/<uuid:room_id>/", RoomConsumer.as_asgi())])
+application = ProtocolTypeRouter(
+    {"http": pages, "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(sockets))}
+)
+gc.freeze()  # Otherwise each full collection walks every module, and stalls the rooms.

@@ -1,0 +1,60 @@
+"""Assessments of a run against its rubric: one for each learner, seen by them and their teachers."""
+
+import re
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from people.models import User
+from rooms.access import Seat
+from rooms.answering import Refused
+from rooms.models import Answer, Message, Run
+from rooms.posting import announce, post, take_places
+
+
+def _place_for(learner: User) -> Message:
+    return Message(kind=Message.Kind.ASSESSMENT, label=str(learner), audience=learner, task={"do": "assess"})
+
+
+def for_everyone(run: Run, last: Answer | None) -> list[Message]:
+    """A place for the assessment of each learner who gave an answer that counted."""
+    authors = set(run.answers.filter(status=Answer.Status.DONE).values_list("author", flat=True))
+    if last:
+        authors.add(last.author_id)
+    return [_place_for(learner) for learner in User.objects.filter(pk__in=authors).order_by("pk")]
+
+
+@transaction.atomic
+def request(seat: Seat) -> None:
+    seq = take_places(seat.room.pk, 1)
+    run = seat.room.runs.latest("pk")
+    answered = run.messages.filter(answer__author=seat.user, answer__status=Answer.Status.DONE).order_by("seq").last()
+    if not answered:
+        raise Refused(_("Answer a question first, so that there is something to look at."))
+    if run.messages.filter(kind=Message.Kind.ASSESSMENT, audience=seat.user, seq__gt=answered.seq).exists():
+        raise Refused(_("Nothing has changed since you last asked."))
+    message = _place_for(seat.user)
+    announce(seat.room.pk, [message])
+    post(run, seq, [message])
+
+
+def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:
+    """The run up to this assessment as (speaker, text), and the learner's label. No name is in either."""
+    earlier = place.run.messages.filter(seq__lt=place.seq, audience=None).select_related("answer__author")
+    messages = list(earlier.order_by("seq"))
+    members = User.objects.filter(memberships__room=place.room_id).order_by("memberships__pk")
+    labels = {member: f"Student {number}" for number, member in enumerate(members, 1)}
+    # A name is in the activity's own text only where a template put it, perhaps with Markdown escapes.
+    named = labels if "username" in place.run.version.source else {}
+    names = [
+        (re.compile(r"(?<!\w)\\?" + r"\\?".join(map(re.escape, str(who))) + r"(?!\w)"), named[who]) for who in named
+    ]
+    lines = []
+    for message in messages:
+        if message.answer and message.answer.status == Answer.Status.DONE:
+            lines.append((labels[message.answer.author], message.answer.text))
+        elif text := message.text:
+            for name, label in names:
+                text = name.sub(label, text)
+            lines.append(("Activity", text))
+    return lines, labels[User(pk=place.audience_id)]

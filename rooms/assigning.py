@@ -1,0 +1,56 @@
+"""Opening an activity to students, and letting them in."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from activities.models import Activity
+from activities.versions import why_unavailable
+from people.models import User
+from rooms import runs
+from rooms.answering import Refused
+from rooms.models import Assignment, Membership, Room
+
+MOST_LEARNERS = 5_000
+
+
+def assign(activity: Activity, teacher: User | None, mode: str = Assignment.Mode.OWN) -> Assignment:
+    return Assignment.objects.create(activity=activity, teacher=teacher, mode=mode)
+
+
+def room_of(assignment: Assignment, user: User) -> Room | None:
+    return assignment.rooms.filter(memberships__user=user).first()
+
+
+def why_closed(assignment: Assignment) -> str | None:
+    """Why nobody can start this now, in words for a student."""
+    if assignment.closed:
+        return _("Your teacher has closed this link.")
+    if why_unavailable(assignment.activity):
+        return _("This activity cannot be played on this server yet. Your teacher's page says how to fix that.")
+    return None
+
+
+@transaction.atomic
+def join(assignment: Assignment, user: User) -> Room:
+    Assignment.objects.select_for_update().get(pk=assignment.pk)  # Two first arrivals must get the same room.
+    if room := room_of(assignment, user):
+        return room
+    if Membership.objects.filter(room__assignment=assignment).count() >= MOST_LEARNERS:
+        raise Refused(_("This link is full. Ask your teacher for a new one."))
+    room = assignment.rooms.first() if assignment.mode == Assignment.Mode.TOGETHER else None
+    if room and not assignment.closed:
+        Membership.objects.create(room=room, user=user)
+        return room
+    room = Room.objects.create(assignment=assignment)
+    Membership.objects.create(room=room, user=user)
+    begin(room, user)
+    return room
+
+
+def begin(room: Room, user: User) -> None:
+    """Start a run of the latest version."""
+    if reason := why_closed(room.assignment):
+        raise Refused(reason)
+    version = room.assignment.activity.published
+    assert version is not None
+    runs.start(room, version, user)

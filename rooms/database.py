@@ -1,0 +1,37 @@
+"""The threads that sockets and jobs use the database from.
+
+Hundreds of jobs may be waiting on a model, so none of them keeps a connection. SQLite takes one writer at a time,
+and a queue is fairer and quicker than its sleep-and-retry.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from django.db import Error, InterfaceError, OperationalError, connection
+
+T = TypeVar("T")
+# The database is down, busy or full, and the same work may succeed later.
+OUTAGES = (OperationalError, InterfaceError)
+
+_threads = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 4, thread_name_prefix="database")
+
+
+def _call(work: Callable[..., T], *args: Any) -> T:
+    try:
+        return work(*args)
+    except Error:
+        connection.close()  # It may be broken; the next call opens another.
+        raise
+
+
+def in_database(work: Callable[..., T], *args: Any) -> T:
+    # Another connection could not see an open transaction's rows, and would wait for its locks.
+    if connection.in_atomic_block:
+        return work(*args)
+    return _threads.submit(_call, work, *args).result()
+
+
+async def await_database(work: Callable[..., T], *args: Any) -> T:
+    return await asyncio.wrap_future(_threads.submit(_call, work, *args))

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from activities.models import Activity
+from rooms.assigning import assign
+from rooms.models import Assignment
+
+
+class Command(BaseCommand):
+    help = "Make a link for students to play an activity, and print its path."
+    requires_system_checks: list[str] = []
+    needs_database = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--together", action="store_true", help="everyone plays in one room")
+
+    def handle(self, *args: Any, slug: str, together: bool, **options: Any) -> None:
+        activity = Activity.objects.filter(slug=slug).first()
+        if activity is None:
+            raise CommandError(f"There is no activity with the slug “{slug}”.")
+        mode = Assignment.Mode.TOGETHER if together else Assignment.Mode.OWN
+        self.stdout.write(assign(activity, activity.owner, mode).get_absolute_url())

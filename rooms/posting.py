@@ -1,0 +1,43 @@
+"""Adding messages to a room, inside the caller's transaction."""
+
+from collections.abc import Sequence
+from functools import partial
+from uuid import UUID
+
+from django.db import connection, transaction
+
+from rooms import events, screen
+from rooms.models import Message, Room, Run
+from rooms.queues import WRITE
+
+
+def take_places(room_id: UUID, count: int) -> int:
+    """Reserve message numbers and give the first. This locks the room, so do it before any other write."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE rooms_room SET last_seq = last_seq + %s WHERE id = %s RETURNING last_seq",
+            [count, Room._meta.pk.get_db_prep_value(room_id, connection)],
+        )
+        return cursor.fetchone()[0] - count + 1
+
+
+def post(run: Run, first: int, messages: Sequence[Message]) -> None:
+    for seq, message in enumerate(messages, first):
+        message.room_id, message.run, message.seq = run.room_id, run, seq
+    for message in Message.objects.bulk_create(messages):
+        if message.task:
+            WRITE.ring_on_commit(message.pk)
+
+
+def announce(room_id: UUID, messages: Sequence[Message], run: Run | None = None) -> None:
+    transaction.on_commit(partial(_publish, room_id, messages, run))
+
+
+def _publish(room_id: UUID, messages: Sequence[Message], run: Run | None) -> None:
+    public = [message for message in messages if message.audience_id is None]
+    if public or run:
+        events.publish(room_id, screen.update(public, run))
+    for message in messages:
+        if message.audience_id is not None:
+            hidden = {"type": "update", "messages": [screen.hide_message(message)]}
+            events.publish(room_id, screen.update([message]), message.audience_id, hidden)

@@ -1,0 +1,112 @@
+"""Starting and cancelling runs, and storing what the engine made of a turn."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from activities import engine
+from activities.models import Version
+from activities.rendering import render
+from activities.versions import load
+from activities.world import real_world
+from mastery.scoring import can_be_passed
+from people.models import User
+from rooms import assessing
+from rooms.models import Answer, Message, Picture, Room, Run
+from rooms.posting import announce, post, take_places
+from rooms.queues import PLAY, READ_AHEAD
+
+
+class Overtaken(Exception):
+    """The run changed while this turn was being worked out."""
+
+
+@transaction.atomic
+def start(room: Room, version: Version, player: User) -> None:
+    """Begin a run, unless one is being played."""
+    take_places(room.pk, 0)
+    if room.runs.filter(status=Run.Status.PLAYING).exists():
+        return
+    activity = load(version.pk).activity
+    run = Run.objects.create(room=room, version=version)
+    record(run, engine.start(activity, real_world(activity, model=False), str(player)))
+
+
+@transaction.atomic
+def cancel(room: Room) -> None:
+    take_places(room.pk, 0)
+    if run := room.runs.filter(status=Run.Status.PLAYING).first():
+        record(run, engine.cancel(load(run.version_id).activity, run.state))
+        PLAY.ring_on_commit(run.pk)  # To tell the authors of any answers still waiting.
+
+
+def record(run: Run, turn: engine.Turn, answer: Answer | None = None) -> None:
+    """Store a turn whole, in the caller's transaction, if the run is still as the turn found it."""
+    messages = [message for shown in turn.shown if (message := _message(shown))]
+    if turn.state.step is None and not turn.state.cancelled:
+        messages += assessing.for_everyone(run, answer)
+    first = take_places(run.room_id, len(messages))
+    old_board = run.board_id
+    _store_pictures(run, turn, messages)
+    _advance(run, turn)
+    if old_board and old_board != run.board_id:
+        Picture.objects.filter(pk=old_board).delete()
+    announce(run.room_id, [answer.message, *messages] if answer else messages, run)
+    post(run, first, messages)
+    if run.status == Run.Status.PLAYING and run.asked_at == run.revision and not settings.MODELS:
+        READ_AHEAD.ring_on_commit(run.pk)
+
+
+def _message(shown: engine.Text | engine.Picture | engine.Feedback) -> Message | None:
+    if isinstance(shown, engine.Picture):
+        return None if shown.standing else Message(kind=Message.Kind.PICTURE)
+    if isinstance(shown, engine.Text):
+        task = {"do": "translate", "language": shown.language} if shown.language else None
+        return Message(kind=shown.kind, text=shown.markdown, html=render(shown.markdown), task=task)
+    message = Message(kind=Message.Kind.FEEDBACK, label=shown.label)
+    if shown.text is None:
+        message.task = {"do": "feedback", "request": asdict(shown.request)}
+    else:
+        message.text, message.html = shown.text, render(shown.text, by_model=True)
+    return message if message.task or message.text else None
+
+
+def _store_pictures(run: Run, turn: engine.Turn, messages: Sequence[Message]) -> None:
+    pictures = [shown for shown in turn.shown if isinstance(shown, engine.Picture)]
+    places = [message for message in messages if message.kind == Message.Kind.PICTURE]
+    for message, plot in zip(places, [picture for picture in pictures if not picture.standing], strict=True):
+        address = Picture.objects.create(room_id=run.room_id, png=plot.png).get_absolute_url()
+        message.html = format_html('<img src="{}" alt="{}">', address, _("A picture drawn by the activity"))
+    if boards := [picture for picture in pictures if picture.standing]:
+        run.board = Picture.objects.create(room_id=run.room_id, png=boards[-1].png)
+
+
+def _advance(run: Run, turn: engine.Turn) -> None:
+    steps = load(run.version_id).activity.steps
+    revision = run.revision + 1
+    changes: dict[str, object] = {
+        "revision": revision,
+        "state_json": json.dumps(turn.state.to_json()),
+        "board_id": run.board_id,
+    }
+    if turn.new_question or turn.entered:
+        changes["asked_at"] = revision
+    if turn.missed:
+        changes["missed_at"] = revision
+    if turn.state.succeeded != run.succeeded:
+        changes["succeeded"] = turn.state.succeeded
+    if scored := [key for key in turn.entered if key not in run.scored_steps and can_be_passed(steps[key])]:
+        changes["scored_steps"] = run.scored_steps + scored
+    if turn.state.step is None:
+        changes["status"] = Run.Status.CANCELLED if turn.state.cancelled else Run.Status.COMPLETED
+        changes["ended"] = timezone.now()
+    if not Run.objects.filter(pk=run.pk, revision=run.revision).update(**changes):
+        raise Overtaken
+    for field, value in changes.items():
+        setattr(run, field, value)

@@ -1,0 +1,89 @@
+"""What a browser is told about messages and runs. Nothing else about an activity reaches a student."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from activities import engine
+from activities.versions import load
+from mastery.scoring import PASSING_SCORE
+from rooms.access import Seat
+from rooms.models import Answer, Message, Picture, Run
+
+PAGE = 100  # Messages sent at once.
+
+
+def _verdict(answer: Answer) -> tuple[str, str] | None:
+    if answer.score is None:
+        return None
+    if answer.score >= PASSING_SCORE:
+        return "right", _("Right")
+    return ("partly", _("Partly right")) if answer.score > 0 else ("wrong", _("Not quite"))
+
+
+def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
+    answer = message.answer
+    pending = answer.status == Answer.Status.WAITING if answer else message.task is not None
+    context = {"message": message, "seq": str(message.seq), "pending": pending, "teacher": teacher}
+    if answer:
+        context |= {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer)}
+    html = render_to_string("rooms/message.html", context)
+    return {"seq": message.seq, "kind": message.kind, "pending": pending, "html": html}
+
+
+def hide_message(message: Message) -> dict[str, Any]:
+    """Stands for somebody else's message, so that the numbers have no gap."""
+    return {"seq": message.seq, "kind": "hidden", "pending": False, "html": ""}
+
+
+def show_run(run: Run) -> dict[str, Any]:
+    state = run.state
+    shown: dict[str, Any] = {
+        "id": run.pk,
+        "revision": run.revision,
+        "status": run.status,
+        "ended": run.status != Run.Status.PLAYING,
+        "step": state.step,
+        "board": run.board_id and Picture(pk=run.board_id, room_id=run.room_id).get_absolute_url(),
+    }
+    if prompt := engine.prompt(load(run.version_id).activity, state):
+        left = prompt.attempts_left
+        shown |= {
+            "choices": prompt.choices,
+            "select_all": prompt.select_all,
+            "section": prompt.section_title,
+            "progress": prompt.progress,
+            "attempts_left": left,
+            "attempts": "" if left is None else ngettext("%d attempt left", "%d attempts left", left) % left,
+        }
+    return shown
+
+
+def update(messages: Sequence[Message], run: Run | None = None, seat: Seat | None = None) -> dict[str, Any]:
+    """With no seat, the caller sends it only to people who may see every one of the messages."""
+    payload: dict[str, Any] = {
+        "type": "update",
+        "messages": [
+            hide_message(message)
+            if seat and not seat.sees(message.audience_id)
+            else show_message(message, teacher=bool(seat and seat.teaches))
+            for message in messages
+        ],
+        "answers": {str(message.answer.key): message.answer.status for message in messages if message.answer},
+    }
+    if run:
+        payload["run"] = show_run(run)
+    return payload
+
+
+def catch_up(seat: Seat, after: int) -> dict[str, Any]:
+    """The next page of messages, and on the last page the run."""
+    # The run is read first, so that it is never ahead of the question on the screen.
+    run = seat.room.runs.order_by("pk").last()
+    found = list(seat.room.messages.filter(seq__gt=after).select_related("answer__author").order_by("seq")[: PAGE + 1])
+    if len(found) > PAGE:
+        return update(found[:PAGE], None, seat) | {"more": True}
+    return update(found, run, seat)

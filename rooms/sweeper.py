@@ -1,0 +1,30 @@
+"""Queues again what a dead worker or a wiped Redis dropped, and what waits for a model to come back."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from rooms.database import in_database
+from rooms.models import Answer, Message
+from rooms.queues import PLAY, WRITE, Job, queue, redis
+
+GRACE = timedelta(seconds=2)
+
+
+def _unfinished() -> dict[Job, list[int]]:
+    before = timezone.now() - GRACE
+    answers = Answer.objects.filter(status=Answer.Status.WAITING, created__lt=before).order_by("created")
+    messages = Message.objects.filter(task__isnull=False, created__lt=before).order_by("created")
+    return {
+        PLAY: list(dict.fromkeys(answers.values_list("run", flat=True))),
+        WRITE: list(messages.values_list("pk", flat=True)),
+    }
+
+
+def sweep() -> None:
+    for job, rows in in_database(_unfinished).items():
+        # With a backlog the job is probably in it; look again when it has cleared.
+        if rows and queue(job.queue).is_empty():
+            for row, leased in zip(rows, redis().mget([job.lease(row) for row in rows]), strict=True):
+                if not leased:
+                    job.ring(row)

@@ -1,0 +1,107 @@
+"""The job that applies a run's waiting answers: compute first, then commit if the run has not changed."""
+
+import logging
+from dataclasses import asdict
+from functools import partial
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from activities import engine, grading
+from activities.llm.gateway import ModelUnavailable
+from activities.versions import Playable, load
+from activities.world import real_world
+from mastery.scoring import bucket_score
+from rooms import leases, runs
+from rooms.database import OUTAGES, in_database
+from rooms.models import Answer, Grade, Run
+from rooms.posting import announce
+from rooms.queues import PLAY
+
+logger = logging.getLogger(__name__)
+
+
+def play(run_id: int) -> None:
+    leases.hold(PLAY.lease(run_id), partial(apply_waiting, run_id))
+
+
+def apply_waiting(run_id: int) -> None:
+    while waiting := in_database(_waiting, run_id):
+        answer, playable = waiting[0]
+        try:
+            _take_turn(answer, playable)
+        except runs.Overtaken:
+            continue
+        except ModelUnavailable as outage:
+            if outage.notice != answer.notice:
+                in_database(_set_aside, [answer], Answer.Status.WAITING, outage.notice)
+            return  # The sweeper will ring again.
+        except engine.TurnFailed as failure:
+            in_database(_set_aside, [answer], Answer.Status.FAILED, failure.notice, failure.detail)
+        except OUTAGES:
+            raise  # The answer is still waiting, and the database may come back.
+        except Exception as error:
+            logger.exception("Answer %s could not be applied", answer.pk)
+            notice = _("Something went wrong with that turn. No attempt was used.")
+            in_database(_set_aside, [answer], Answer.Status.FAILED, notice, type(error).__name__)
+        if len(waiting) == 1:
+            return  # Any later answer has rung for itself.
+
+
+def _waiting(run_id: int) -> list[tuple[Answer, Playable]]:
+    """Answers to the question now being asked, in order of arrival. Any others are marked late."""
+    found = Answer.objects.filter(run=run_id, status=Answer.Status.WAITING).select_related("run", "author", "message")
+    late, current = [], []
+    for answer in found.order_by("pk"):
+        if answer.run.status != Run.Status.PLAYING or answer.seen < answer.run.asked_at:
+            late.append(answer)
+        else:
+            current.append((answer, load(answer.run.version_id)))
+    if late:
+        _set_aside(late, Answer.Status.LATE)
+    return current
+
+
+@transaction.atomic
+def _set_aside(answers: list[Answer], status: str, notice: str = "", fault: str = "") -> None:
+    still_waiting = Answer.objects.filter(pk__in=[answer.pk for answer in answers], status=Answer.Status.WAITING)
+    if still_waiting.update(status=status, notice=notice, fault=fault) == len(answers):
+        for answer in answers:
+            answer.status, answer.notice = status, notice
+        announce(answers[0].run.room_id, [answer.message for answer in answers])
+
+
+def _take_turn(answer: Answer, playable: Playable) -> None:
+    activity, state = playable.activity, answer.run.state
+    world = real_world(activity)
+    heard = engine.hear(activity, state, answer.text, str(answer.author), world)
+    step = activity.steps[heard.question.step]
+    grade = grading.grade(step, heard.question, answer.text)
+    turn = engine.apply(activity, heard, grade.bucket, world, shares_attempt=answer.seen < answer.run.missed_at)
+    outcome = {
+        "status": Answer.Status.DONE,
+        "notice": "",
+        "step_id": playable.step_ids[step.key],
+        "visit": state.visit,
+        "bucket": grade.bucket,
+        "score": None if turn.blocked else bucket_score(step, grade.bucket, stayed=turn.missed or not turn.entered),
+        "used_attempt": turn.used_attempt,
+    }
+    in_database(_commit, answer, outcome, grade, turn)
+
+
+@transaction.atomic
+def _commit(answer: Answer, outcome: dict[str, object], grade: grading.Grade, turn: engine.Turn) -> None:
+    for field, value in outcome.items():
+        setattr(answer, field, value)
+    runs.record(answer.run, turn, answer)
+    if not Answer.objects.filter(pk=answer.pk, status=Answer.Status.WAITING).update(**outcome):
+        raise runs.Overtaken
+    Grade.objects.create(answer=answer, **asdict(grade))
+
+
+def read_ahead(run_id: int) -> None:
+    """Have the built-in model read the question while the student is reading it too."""
+    run = in_database(Run.objects.filter(pk=run_id).get)
+    if prompt := engine.prompt(in_database(load, run.version_id).activity, run.state):
+        grading.warm(prompt.question)

@@ -1,0 +1,17 @@
+from django.urls import path
+
+from rooms.views import student, teacher
+
+urlpatterns = [
+    path("", student.home, name="home"),
+    path("join/<slug:code>/", student.join, name="join"),
+    path("model-status/", student.model_status, name="model-status"),
+    path("rooms/<uuid:room_id>/", student.room, name="room"),
+    path("rooms/<uuid:room_id>/again/", student.again, name="again"),
+    path("rooms/<uuid:room_id>/stop/", student.stop, name="stop"),
+    path("rooms/<uuid:room_id>/pictures/<int:picture_id>.png", student.picture, name="picture"),
+    path("admin/", teacher.studio, name="studio"),
+    path("admin/activity/<str:slug>/", teacher.activity, name="activity"),
+    path("admin/activity/<str:slug>/assign/", teacher.assign, name="assign"),
+    path("admin/assignment/<slug:code>/", teacher.assignment, name="assignment"),
+]

@@ -1,0 +1,114 @@
+"""The pages that students use."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_POST
+
+from activities.llm.builtin import process
+from people import setup
+from people.forms import GuestForm
+from people.guests import sign_in_guest
+from people.models import User
+from rooms import assigning, runs, screen
+from rooms.access import Seat
+from rooms.answering import Refused
+from rooms.models import Assignment, Room, latest_status
+
+
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    code = request.GET.get("code", "").replace("\0", "")
+    if (
+        found := code
+        and Assignment.objects.filter(code="".join(code.strip("/ ").split("/")[-1].upper().split())).first()
+    ):
+        return redirect(found)
+    if request.user.is_staff:
+        return redirect("studio")
+    mine = Room.objects.filter(memberships__user=request.user.pk or 0).select_related("assignment__activity")
+    rooms = mine.annotate(status=latest_status("pk")).order_by("-created")
+    return render(request, "rooms/home.html", {"rooms": rooms, "code": code, "needs_setup": setup.is_needed()})
+
+
+@never_cache
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    assignment = get_object_or_404(Assignment.objects.select_related("activity"), code=code.upper())
+    user = request.user if isinstance(request.user, User) else None
+    closed = None if user and assigning.room_of(assignment, user) else assigning.why_closed(assignment)
+    form = GuestForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if request.method == "POST" and not closed and (user or form.is_valid()):
+        try:
+            return redirect(assigning.join(assignment, user or sign_in_guest(request, form.cleaned_data["name"])))
+        except Refused as refusal:
+            closed = str(refusal)
+    context = {"assignment": assignment, "form": form, "closed": closed, "join_path": request.path}
+    return render(request, "rooms/join.html", context)
+
+
+@never_cache
+def room(request: HttpRequest, room_id: UUID) -> HttpResponse:
+    seat = Seat(request.user, room_id)
+    asked = request.GET.get("after", "")[:9]
+    after = max(0, seat.room.last_seq - screen.PAGE)
+    after = min(after, int(asked)) if asked.isdecimal() else after
+    context = {
+        "seat": seat,
+        "room": seat.room,
+        "first": screen.catch_up(seat, after) | {"after": after},
+        "earlier": max(0, after - 5 * screen.PAGE),
+        "join_path": seat.room.assignment.get_absolute_url(),
+    }
+    return render(request, "rooms/room.html", context)
+
+
+def _steering(request: HttpRequest, room_id: UUID) -> Seat:
+    seat = Seat(request.user, room_id)
+    if not seat.steers:
+        raise Http404
+    return seat
+
+
+@require_POST
+def again(request: HttpRequest, room_id: UUID) -> HttpResponse:
+    seat = _steering(request, room_id)
+    try:
+        assigning.begin(seat.room, seat.user)
+    except Refused as refusal:
+        messages.warning(request, str(refusal))
+    return redirect(seat.room)
+
+
+@require_POST
+def stop(request: HttpRequest, room_id: UUID) -> HttpResponse:
+    seat = _steering(request, room_id)
+    runs.cancel(seat.room)
+    return redirect(seat.room)
+
+
+@cache_control(private=True, no_cache=True)
+def picture(request: HttpRequest, room_id: UUID, picture_id: int) -> HttpResponse:
+    found = get_object_or_404(Seat(request.user, room_id).room.pictures, pk=picture_id)
+    return HttpResponse(bytes(found.png), content_type="image/png")
+
+
+@never_cache
+def model_status(request: HttpRequest) -> HttpResponse:
+    """How far the built-in model is from being ready; no text once it is."""
+    if not request.user.is_authenticated:
+        raise Http404
+    status = None if settings.MODELS else process.status(settings.BUILTIN_MODEL_SOCKET)
+    if settings.MODELS or (status and status.state == "ready"):
+        return JsonResponse({"text": "", "percent": None})
+    if status is None or status.state == "failed":
+        text = _("The model is not running. Typed answers are saved, and marked once it is.")
+    else:
+        text = _("The model is getting ready. Typed answers are saved, and marked as soon as it is.")
+    if request.user.is_staff:
+        text += " " + (status.detail if status else _("The doctor command says how to start it."))
+    return JsonResponse({"text": text, "percent": status and status.percent})

@@ -1,0 +1,107 @@
+"""The job that fills the place a turn kept for a model's text: feedback, a translation or an assessment."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from activities import engine
+from activities.llm import writing
+from activities.llm.gateway import ModelUnavailable
+from activities.models import Translation
+from activities.rendering import render
+from activities.versions import load
+from rooms import assessing, events, leases
+from rooms.database import OUTAGES, in_database
+from rooms.models import Message
+from rooms.posting import announce
+from rooms.queues import WRITE
+
+logger = logging.getLogger(__name__)
+
+TRIES = 3
+SECONDS_BETWEEN_BATCHES = 0.12
+
+
+def write(message_id: int) -> None:
+    leases.hold(WRITE.lease(message_id), partial(fill, message_id))
+
+
+def fill(message_id: int) -> None:
+    for message in in_database(_unwritten, message_id):
+        task: Any = message.task
+        try:
+            text = WRITERS[task["do"]](message, task)
+            in_database(_finish, message, {"text": text, "html": render(text, by_model=task["do"] != "translate")})
+        except OUTAGES:
+            raise
+        except Exception as error:
+            if not isinstance(error, ModelUnavailable):
+                logger.exception("Message %s could not be written", message_id)
+            in_database(_try_later, message, task)
+
+
+def _unwritten(message_id: int) -> list[Message]:
+    return list(Message.objects.filter(pk=message_id, task__isnull=False))
+
+
+def _finish(message: Message, changes: dict[str, str]) -> None:
+    if Message.objects.filter(pk=message.pk, task__isnull=False).update(task=None, **changes):
+        message.task = None
+        for field, value in changes.items():
+            setattr(message, field, value)
+        announce(message.room_id, [message])
+
+
+def _try_later(message: Message, task: dict[str, Any]) -> None:
+    tries = task.get("tries", 0) + 1
+    if tries < TRIES:
+        Message.objects.filter(pk=message.pk, task__isnull=False).update(task=task | {"tries": tries})
+    elif task["do"] == "translate":
+        _finish(message, {})  # The original stands.
+    else:
+        _finish(message, {"kind": Message.Kind.NOTICE, "html": render(_("The model could not write a reply here."))})
+
+
+def _stream_to(message: Message) -> Callable[[str], None]:
+    """Each batch has all the text so far, so a browser that joins midway lacks nothing."""
+    pieces: list[str] = []
+    due = 0.0
+
+    def on_text(piece: str) -> None:
+        nonlocal due
+        pieces.append(piece)
+        if time.monotonic() >= due:
+            due = time.monotonic() + SECONDS_BETWEEN_BATCHES
+            tokens = {"type": "tokens", "seq": message.seq, "text": "".join(pieces)}
+            events.publish(message.room_id, tokens, message.audience_id)
+
+    return on_text
+
+
+def _feedback(message: Message, task: dict[str, Any]) -> str:
+    return writing.feedback(engine.FeedbackRequest(**task["request"]), _stream_to(message))
+
+
+def _translate(message: Message, task: dict[str, Any]) -> str:
+    model = in_database(lambda: engine.default_feedback_model(load(message.run.version_id).activity))
+    key = writing.translation_key(message.text, task["language"], model)
+    if known := in_database(Translation.objects.filter(key=key).first):
+        return known.text
+    text = writing.translate(message.text, task["language"], model)
+    in_database(lambda: Translation.objects.bulk_create([Translation(key=key, text=text)], ignore_conflicts=True))
+    return text
+
+
+def _assess(message: Message, task: dict[str, Any]) -> str:
+    lines, learner = in_database(assessing.transcript, message)
+    activity = in_database(load, message.run.version_id).activity
+    state = message.run.state
+    model = engine.default_feedback_model(activity)
+    return writing.assess(engine.rubric(activity, state), lines, learner, state.language, model, _stream_to(message))
+
+
+WRITERS = {"feedback": _feedback, "translate": _translate, "assess": _assess}

@@ -1,0 +1,147 @@
+// Keeps a room's page in step with the server. An answer is kept here until the server says that it is saved.
+
+import { Line } from "./line.js";
+import { Reply } from "./reply.js";
+import { Transcript } from "./transcript.js";
+
+const byId = (id) => document.getElementById(id);
+const page = byId("room").dataset;
+const talk = byId("talk");
+const first = JSON.parse(byId("first-update").textContent);
+const kept = JSON.parse(sessionStorage.getItem(page.store)) ?? { draft: "", unsent: null };
+const keep = (changes) => sessionStorage.setItem(page.store, JSON.stringify(Object.assign(kept, changes)));
+
+let run = null; // What is on the screen, which is what an answer answers.
+let newest = null;
+let live = false;
+let following = true;
+let anchor = null; // The top of the latest turn, which should not scroll out of sight.
+let ticks = 0;
+
+const line = new Line(page.socket);
+const reply = new Reply(answer);
+const transcript = new Transcript(byId("messages"), first.after, (element) => {
+  if (live) byId("spoken").append(Object.assign(document.createElement("p"), { textContent: element.textContent }));
+});
+const sync = () => line.send({ type: "sync", after: transcript.settled });
+
+function newKey() {
+  // crypto.randomUUID needs HTTPS.
+  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("")
+    .replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+function answer(text) {
+  if (kept.unsent) return false;
+  keep({ unsent: { type: "answer", key: newKey(), text, run: run.id, seen: run.revision } });
+  line.send(kept.unsent);
+  say("");
+  following = true;
+  anchor = null;
+  draw();
+  return true;
+}
+
+function say(text) {
+  byId("trouble").textContent = text;
+  byId("trouble").hidden = !text;
+}
+
+function draw() {
+  const mine = `.answer[data-author="${page.me}"]`;
+  byId("unsent").hidden = !kept.unsent;
+  byId("unsent").querySelector(".said").textContent = kept.unsent?.text ?? "";
+  reply.busy = Boolean(kept.unsent || talk.querySelector(`${mine}.waiting`));
+  const latest = [...talk.querySelectorAll(mine)].at(-1);
+  for (const button of talk.querySelectorAll(".retry")) button.hidden = run.ended || !latest?.contains(button);
+  follow();
+}
+
+function follow() {
+  if (following) talk.scrollTop = Math.min(talk.scrollHeight, anchor ? talk.querySelector(anchor).offsetTop - 8 : Infinity);
+}
+
+function showRun() {
+  reply.show(run);
+  byId("section").textContent = run.section ?? "";
+  byId("progress").value = run.status === "completed" ? 1 : (run.progress ?? 0);
+  byId("board").hidden = !run.board;
+  if (run.board) byId("board").firstElementChild.src = run.board;
+  for (const element of document.querySelectorAll("[data-while-playing]")) element.hidden = run.ended;
+}
+
+function update({ messages = [], answers = {}, run: latest, more }) {
+  const heldBefore = transcript.settled;
+  for (const message of messages) transcript.put(message);
+  if (kept.unsent?.key in answers) keep({ unsent: null });
+  if (latest && (!newest || latest.id > newest.id || (latest.id === newest.id && latest.revision > newest.revision))) {
+    newest = latest;
+    const top = messages.find((message) => message.seq > heldBefore && talk.querySelector(`[data-seq="${message.seq}"]`));
+    if (top && (live || latest.revision === 1)) anchor = `[data-seq="${top.seq}"]`;
+  }
+  // A new question counts as seen only when everything before it is here.
+  if (newest !== run && !transcript.hasGap) {
+    run = newest;
+    showRun();
+  }
+  if (more) line.send({ type: "sync", after: messages.at(-1).seq });
+  else if (transcript.hasGap) setTimeout(() => transcript.hasGap && sync(), 200);
+  draw();
+}
+
+function catchUp() {
+  sync();
+  if (kept.unsent) line.send(kept.unsent);
+}
+
+line.addEventListener("update", ({ detail }) => update(detail));
+line.addEventListener("tokens", ({ detail }) => {
+  transcript.stream(detail);
+  follow();
+});
+line.addEventListener("trouble", ({ detail }) => say(detail.reason));
+line.addEventListener("refused", ({ detail }) => {
+  say(detail.reason);
+  if (!kept.unsent || detail.key !== kept.unsent.key) return;
+  reply.text = [kept.unsent.text, reply.text].filter(Boolean).join("\n");
+  keep({ unsent: null });
+  draw();
+});
+line.addEventListener("up", () => {
+  byId("offline").hidden = true;
+  catchUp();
+});
+line.addEventListener("down", async () => {
+  byId("offline").hidden = false;
+  // A refused socket looks like a lost one, so ask the page whether we may still be here.
+  const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  if (response?.status === 404) location.reload();
+});
+
+// Events can be lost, so ask now and then: often while something is awaited.
+setInterval(() => {
+  if (++ticks % 10 === 0 || kept.unsent || transcript.isWaiting || transcript.hasGap) catchUp();
+}, 3000);
+
+for (const gesture of ["wheel", "touchmove", "keydown", "pointerdown"]) {
+  talk.addEventListener(gesture, () => (anchor = null) ?? (following = false), { passive: true });
+}
+talk.addEventListener("scroll", () => {
+  if (talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40) following = true;
+});
+talk.addEventListener("load", follow, true);
+new ResizeObserver(follow).observe(talk);
+talk.addEventListener("click", ({ target }) => {
+  if (target.matches(".retry")) answer(target.closest(".answer").querySelector(".said").textContent);
+});
+byId("assess")?.addEventListener("click", ({ target }) => {
+  target.closest("details").open = false;
+  following = true;
+  anchor = null;
+  line.send({ type: "assess" });
+});
+reply.text = kept.draft;
+reply.box.addEventListener("input", () => keep({ draft: reply.text }));
+
+update(first);
+live = true;
