@@ -1,7 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from opencompletion.health import healthz
+
 urlpatterns = [
+    path("healthz", healthz),
+    path("admin/reports/", include("reports.urls")),
     path("", include("people.urls")),
     path("", include("activities.urls")),
     path("", include("rooms.urls")),
