@@ -97,19 +97,22 @@ class Player:
         for item in turn.shown:
             if isinstance(item, engine.Picture):
                 shown.append(item)
-            elif markdown := (self._translated(item) if isinstance(item, engine.Text) else self._feedback(item)):
-                shown.append(markdown)
-                self._transcript.append(("Activity", markdown.replace(self.name, LEARNER)))
+            elif isinstance(item, engine.Text):
+                shown.append(self._translated(item))
+                self._transcript.append(("Activity", item.for_model))
+            elif feedback := self._feedback(item):
+                shown.append(feedback)
+                self._transcript.append(("Activity", feedback))
         if self.state.step is None and (assessment := self._assessment()):
             shown.append(assessment)
         return Played(turn.bucket, shown)
 
     def _translated(self, text: engine.Text) -> str:
-        key = (text.markdown, text.language)
+        key = (text.for_model, text.language)
         if self._models and text.language and not self._translations.get(key):
             model = engine.default_feedback_model(self.activity)
             self._translations[key] = self._models.write(self._models.writing.translate, *key, model)
-        return self._translations.get(key) or text.markdown
+        return text.named(self._translations.get(key, "")) or text.markdown
 
     def _feedback(self, feedback: engine.Feedback) -> str:
         text = feedback.text or ""

@@ -12,8 +12,8 @@ MIN_TURNS = 200
 TURNS_PER_STEP = 5
 # A script takes thousands of times as long as a turn, so a run gets only so many.
 MAX_SCRIPTS = 20
-MAX_FAILURES = 3
-MADE_UP_ANSWERS = ("4", "yes", "B2", "x + 1", "I am not sure", "1, 2", "<b>*crème* `brûlée`</b> {{username}} $5")
+MAX_FAILURES_IN_A_ROW = 4
+MADE_UP_ANSWERS = (*"012345678", "yes", "B2", "x + 1", "I am not sure", "<b>*crème* `brûlée`</b> {{username}} $5")
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Walker:
         self._place, self._scripts, failures = "at the start", 0, 0
         state = self._record(engine.start(activity, world, "Walker"))
         for _ in range(max(MIN_TURNS, TURNS_PER_STEP * len(activity.steps))):
-            if state.step is None or self._scripts >= MAX_SCRIPTS or failures >= MAX_FAILURES:
+            if state.step is None or self._scripts >= MAX_SCRIPTS or failures >= MAX_FAILURES_IN_A_ROW:
                 break
             bucket, answer = self._pick(state.step), world.random.choice(MADE_UP_ANSWERS)
             self._place = f"at {state.step}, answering {answer!r} as {bucket}"
@@ -60,6 +60,7 @@ class Walker:
                 engine.decide_by_rule(activity.steps[state.step], answer)
                 heard = engine.hear(activity, state, answer, "Walker", world)
                 state = self._record(engine.apply(activity, heard, bucket, world))
+                failures = 0
             except engine.TurnFailed as failure:
                 failures += 1
                 self.found.warnings.setdefault(state.step or "", f"{self._place}: {failure}")

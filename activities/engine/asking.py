@@ -10,9 +10,9 @@ from activities.format.definitions import Activity, FeedbackPrompt
 from activities.format.values import as_boolean
 
 from .requests import FeedbackRequest, Question
-from .scene import STAND_IN_NAME, Scene
+from .scene import Scene
 from .scripting import ANSWER_KEY
-from .state import Feedback, Heard, State
+from .state import STAND_IN_NAME, Feedback, Heard, State
 
 DEFAULT_MODEL = "MODEL_1"
 _SKIPS = {

@@ -11,10 +11,8 @@ from activities.format.definitions import END, Activity, Block, Step
 from activities.format.values import UNLIMITED
 
 from .memory import Memory
-from .state import Feedback, Picture, State, Text, Turn
+from .state import STAND_IN_NAME, Feedback, Picture, State, Text, Turn
 
-# A name reaches a model only through an instruction that asks for it.
-STAND_IN_NAME = "Student"
 _STEADY = {"username": "", "current_attempt": 1, "attempts_remaining": 1}
 
 
@@ -55,9 +53,13 @@ class Scene:
         # Joined before rendering, since a code fence may open in one block and close in another.
         return "\n\n".join(block.text for block in blocks if self.holds(block.show_if))
 
-    def say(self, kind: Literal["content", "question", "hint", "notice"], markdown: str) -> None:
-        if markdown.strip():
-            self.shown.append(Text(kind, markdown, self.state.language))
+    def say(self, kind: Literal["content", "question", "hint", "notice"], template: str) -> None:
+        text = Text(kind, self.render(template), self.state.language)
+        if "username" in template:
+            unnamed = templates.for_players(template, self._names(username=STAND_IN_NAME))
+            text = replace(text, unnamed=unnamed, name=self.render("{{username}}"))
+        if text.markdown.strip():
+            self.shown.append(text)
 
     def enter(self, target: str) -> None:
         """Leave for a target, going on through content steps to the next question or the end."""
@@ -70,18 +72,17 @@ class Scene:
                 self.memory.carried = self.memory.temporary
                 self.ask()
                 return
-            self.say("content", self.render(self.visible(step.content_blocks)))
+            self.say("content", self.visible(step.content_blocks))
             target = step.next_section_and_step or step.following
         self.update(step=None, attempts=0, misses=0)
 
     def ask(self) -> None:
         """Ask the question, after the step's blocks if players have not seen them as they now are."""
         blocks, question = self.visible(self.step.content_blocks), self.step.question or ""
-        rendered = self.render(blocks)
-        blocks_shown = _digest(self.state.language, rendered)
+        blocks_shown = _digest(self.state.language, self.render(blocks))
         if blocks_shown != self.state.blocks_shown:
-            self.say("content", rendered)
-        self.say("question", self.render(question))
+            self.say("content", blocks)
+        self.say("question", question)
         self.update(blocks_shown=blocks_shown, asked=self._gist())
 
     def settled(self) -> State:

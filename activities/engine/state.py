@@ -8,6 +8,8 @@ from activities.format.values import as_boolean
 from .requests import FeedbackRequest, Question
 
 COMPLETED_KEY = "activity_completed"
+# A player's name reaches a model only through an instruction that asks for it. Elsewhere this takes its place.
+STAND_IN_NAME = "STUDENT_NAME"
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,18 @@ class Text:
     kind: Literal["content", "question", "hint", "notice"]
     markdown: str
     language: str = ""  # what to translate it into; empty for nothing
+    # Both are empty unless the text names the player.
+    unnamed: str = ""
+    name: str = ""  # escaped for Markdown
+
+    @property
+    def for_model(self) -> str:
+        """What to translate, or to put in a transcript."""
+        return self.unnamed or self.markdown
+
+    def named(self, translation: str) -> str:
+        """A translation of `for_model`, with the player's name put back."""
+        return translation.replace(STAND_IN_NAME, self.name) if self.unnamed else translation
 
 
 @dataclass(frozen=True)

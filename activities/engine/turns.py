@@ -112,7 +112,7 @@ def apply(activity: Activity, heard: Heard, bucket: str, world: World, *, shares
         scene.enter(step.following)
     else:
         if hint:
-            scene.say("hint", scene.render(hint.text))
+            scene.say("hint", hint.text)
         scene.ask()
     return scene.finish(heard.before, bucket=bucket, used_attempt=used, missed=missed, hinted=hint is not None)
 
@@ -148,7 +148,7 @@ def _run_transition(scene: Scene, heard: Heard, bucket: str, world: World) -> st
     if transition.run_processing_script and scene.step.processing_script:
         target = run_processing_script(scene, world, heard.answer)
     _follow_language(scene, world, memory.writes[earlier:])
-    scene.say("content", scene.render(scene.visible(transition.content_blocks)))
+    scene.say("content", scene.visible(transition.content_blocks))
 
     feedback = list(feedback_for(scene, heard, bucket))
     if feedback and world.write_feedback and stores(transition, LLMS_RESPONSE):

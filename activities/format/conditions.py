@@ -1,5 +1,6 @@
 """Conditions: mappings such as `{score_gte: 3}`, in which every entry must hold."""
 
+import math
 import operator
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +13,7 @@ BUILT_IN_NAMES = frozenset(
     {"username", "current_section", "current_step", "max_attempts", "current_attempt", "attempts_remaining"}
 )
 PATTERN_SECONDS = 0.1
+MAX_REPEATS = 100_000
 
 _COMPARISONS = {"_gt": operator.gt, "_gte": operator.ge, "_lt": operator.lt, "_lte": operator.le}
 _SUFFIXES = sorted(
@@ -47,6 +49,11 @@ def fault(key: str, value: Any) -> str | None:
 
 
 def pattern_fault(pattern: str) -> str | None:
+    # Compiling writes out every required repeat, with no time limit, and the counts of nested groups multiply.
+    counts = [(group, int(count[:9]) or 1) for group, count in regex.findall(r"(\)?)\{0*([0-9]+)", pattern)]
+    ungrouped = sum(count for group, count in counts if not group) or 1
+    if ungrouped * math.prod(count for group, count in counts if group) > MAX_REPEATS:
+        return f"This regular expression asks for more than {MAX_REPEATS:,} repeats"
     try:
         regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError, ValueError) as error:
