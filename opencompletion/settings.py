@@ -86,6 +86,7 @@ PRIVATE_REDIS = not ENV.str("REDIS_URL", "")
 REDIS_SOCKET = SOCKET_DIR / "redis.sock"
 REDIS_URL = f"unix://{REDIS_SOCKET}" if PRIVATE_REDIS else ENV.str("REDIS_URL")
 RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("turns", "text", "code", "bulk")}
+RQ_SHOW_ADMIN_LINK = False  # Its pages would be open to every teacher.
 CHANNEL_LAYERS = {
     "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
 }

@@ -12,15 +12,29 @@ SECONDS = 8
 _held: set[str] = set()
 
 
+def _ring(lease: str) -> int:
+    pipeline = redis().pipeline()
+    pipeline.set(lease, 0, nx=True, ex=SECONDS)
+    pipeline.incr(lease)
+    return pipeline.execute()[1]
+
+
+def _release(lease: str) -> bytes | None:
+    pipeline = redis().pipeline()
+    pipeline.get(lease)
+    pipeline.delete(lease)
+    return pipeline.execute()[0]
+
+
 def hold(lease: str, work: Callable[[], None]) -> None:
     """Do the work unless somebody is doing it, in which case they will go round once more."""
-    while redis().pipeline().set(lease, 0, nx=True, ex=SECONDS).incr(lease).execute()[1] == 1:
+    while _ring(lease) == 1:
         _held.add(lease)
         try:
             work()
         finally:
             _held.discard(lease)
-            rings = redis().pipeline().get(lease).delete(lease).execute()[0]
+            rings = _release(lease)
         if rings == b"1":
             return
 

@@ -70,7 +70,10 @@ class ThreadedWorker(SimpleWorker):
         try:
             taken = served.dequeue_any([served], PULSE_SECONDS, redis())
             if taken:
-                redis().pipeline().lrem(served.intermediate_queue_key, 1, taken[0].id).delete(taken[0].key).execute()
+                pipeline = redis().pipeline(transaction=False)
+                pipeline.lrem(served.intermediate_queue_key, 1, taken[0].id)
+                pipeline.delete(taken[0].key)
+                pipeline.execute()
                 return taken[0]
         except DequeueTimeout:
             pass

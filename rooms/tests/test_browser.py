@@ -51,13 +51,11 @@ def test_from_upload_to_the_report(site, site_model, admin_page, new_page):
     with teacher.expect_download() as download:
         teacher.get_by_role("link", name="CSV").click()
     rows = list(csv.DictReader(io.StringIO(Path(download.value.path()).read_text("utf-8-sig"))))
-    assert [[row[column] for column in COLUMNS] for row in rows] == [
-        ["First student", "Volcanoes", "completed", "1", "1"],
-        ["Second student", "Volcanoes", "completed", "2", "2"],
+    columns = ["Learner", "Activity", "Status", "Questions answered", "Attempts", "Score (%)"]
+    assert [[row[column] for column in columns] for row in rows] == [
+        ["First student", "Volcanoes", "completed", "1", "1", "50.0"],
+        ["Second student", "Volcanoes", "completed", "2", "2", "50.0"],
     ]
-
-
-COLUMNS = ["learner", "activity", "status", "questions_answered", "attempts"]
 
 
 def test_an_answer_sent_with_no_connection_survives_a_refresh_and_arrives_once(site, new_page):

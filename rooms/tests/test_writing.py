@@ -43,11 +43,12 @@ def test_feedback_that_keeps_failing_is_given_up_and_the_turn_stands(first, mode
 def test_a_translation_is_made_once_for_everyone(assignment, model):
     assignment.mode = "own"
     assignment.save()
-    model.script("Roca", "Pregunta", purpose="translate")
+    spanish = ["La roca se funde a unos $10^3$ grados.\n\n```python\nprint('hot')\n```", "¿Cómo se llama?"]
+    model.script(*spanish, purpose="translate")
     for name in ("One", "Two"):
         student = Student(assignment, name)
         student.play("en español #set_language")
-        assert list(student.room.messages.order_by("seq").values_list("text", flat=True))[-2:] == ["Roca", "Pregunta"]
+        assert list(student.room.messages.order_by("seq").values_list("text", flat=True))[-2:] == spanish
     assert len(model.calls("translate")) == 2
 
 

@@ -24,6 +24,7 @@ const transcript = new Transcript(byId("messages"), first.after, (element) => {
   if (live) byId("spoken").append(Object.assign(document.createElement("p"), { textContent: element.textContent }));
 });
 const sync = () => line.send({ type: "sync", after: transcript.settled });
+const atBottom = () => talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
 
 function newKey() {
   // crypto.randomUUID needs HTTPS.
@@ -59,6 +60,12 @@ function draw() {
 
 function follow() {
   if (following) talk.scrollTop = Math.min(talk.scrollHeight, anchor ? talk.querySelector(anchor).offsetTop - 8 : Infinity);
+  byId("below").hidden = atBottom();
+}
+
+function stopFollowing() {
+  anchor = null;
+  following = atBottom();
 }
 
 function showRun() {
@@ -124,10 +131,15 @@ setInterval(() => {
 }, 3000);
 
 for (const gesture of ["wheel", "touchmove", "keydown", "pointerdown"]) {
-  talk.addEventListener(gesture, () => (anchor = null) ?? (following = false), { passive: true });
+  talk.addEventListener(gesture, stopFollowing, { passive: true });
 }
 talk.addEventListener("scroll", () => {
-  if (talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40) following = true;
+  if (!anchor) following = atBottom();
+  byId("below").hidden = atBottom();
+});
+byId("below").addEventListener("click", () => {
+  stopFollowing();
+  talk.scrollBy({ top: talk.clientHeight * 0.85, behavior: "smooth" });
 });
 talk.addEventListener("load", follow, true);
 new ResizeObserver(follow).observe(talk);
