@@ -1,8 +1,10 @@
 """What a browser is told about messages and runs. Nothing else about an activity reaches a student."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
+from django.db.models import Min
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -11,7 +13,7 @@ from activities import engine
 from activities.versions import load
 from mastery.scoring import PASSING_SCORE
 from rooms.access import Seat
-from rooms.models import Answer, Message, Picture, Run
+from rooms.models import Answer, Message, Picture, Room, Run
 
 PAGE = 100  # Messages sent at once.
 
@@ -24,13 +26,20 @@ def _verdict(answer: Answer) -> tuple[str, str] | None:
     return ("partly", _("Partly right")) if answer.score > 0 else ("wrong", _("Not quite"))
 
 
+@lru_cache(maxsize=1024)
+def _framed(kind: str, label: str, html: str, pending: bool) -> str:
+    """A whole class is shown the same blocks and questions, so each is framed once."""
+    return render_to_string("rooms/message.html", {"kind": kind, "label": label, "html": html, "pending": pending})
+
+
 def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
-    answer = message.answer
-    pending = answer.status == Answer.Status.WAITING if answer else message.task is not None
-    context = {"message": message, "seq": str(message.seq), "pending": pending, "teacher": teacher}
-    if answer:
-        context |= {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer)}
-    html = render_to_string("rooms/message.html", context)
+    if answer := message.answer:
+        pending = answer.status == Answer.Status.WAITING
+        context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
+        html = render_to_string("rooms/answer.html", context)
+    else:
+        pending = message.task is not None
+        html = _framed(message.kind, message.label, message.html, pending)
     return {"seq": message.seq, "kind": message.kind, "pending": pending, "html": html}
 
 
@@ -77,6 +86,12 @@ def update(messages: Sequence[Message], run: Run | None = None, seat: Seat | Non
     if run:
         payload["run"] = show_run(run)
     return payload
+
+
+def opening_place(room: Room) -> int:
+    """A room opens on its latest run, or on the last page of that."""
+    first = Message.objects.filter(run=room.runs.order_by("-pk").values("pk")[:1]).aggregate(Min("seq"))["seq__min"]
+    return max((first or 1) - 1, room.last_seq - PAGE)
 
 
 def catch_up(seat: Seat, after: int) -> dict[str, Any]:

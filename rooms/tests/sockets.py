@@ -23,6 +23,7 @@ class Browser:
             origin=origin or room.partition("/rooms/")[0],
             additional_headers={"Cookie": f"sessionid={self.http.cookies['sessionid']}"},
             proxy=None,
+            legacy=True,
             max_queue=None,
         )
 

@@ -55,7 +55,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def room(request: HttpRequest, room_id: UUID) -> HttpResponse:
     seat = Seat(request.user, room_id)
     asked = request.GET.get("after", "")[:9]
-    after = max(0, seat.room.last_seq - screen.PAGE)
+    after = screen.opening_place(seat.room)
     after = min(after, int(asked)) if asked.isdecimal() else after
     context = {
         "seat": seat,

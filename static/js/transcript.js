@@ -39,6 +39,7 @@ export class Transcript {
     old?.element?.remove();
     this.#shown.set(seq, { element, html });
     if (!element) return;
+    element.dataset.seq = seq;
     let next = null;
     for (let at = this.list.lastElementChild; at && Number(at.dataset.seq) > seq; at = at.previousElementSibling) next = at;
     this.list.insertBefore(element, next);
