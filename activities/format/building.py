@@ -193,6 +193,8 @@ class Builder:
                 continue
             meant = self.findings.closest(key, keys.keys() - node.keys.keys())
             fix = did_you_mean(key, meant) if meant else "Check its spelling and indentation, or remove it"
+            if key[:1].isspace():
+                fix = "Retype the special spaces before it as plain ones"
             if meant in missing:
                 missing = [name for name in missing if name != meant]
                 self.findings.error(written.start, f"Unknown key {quote(key)}, and {quote(meant)} is missing", fix)

@@ -1,6 +1,6 @@
 """Checks templates, conditions and metadata operations."""
 
-from activities.format import conditions, python, templates, values
+from activities.format import conditions, patterns, python, templates, values
 from activities.format.definitions import Activity, Block, Condition, Step, Transition, WeightedValue
 from activities.format.places import Places, steps_with_paths
 from activities.format.problems import quote
@@ -72,7 +72,9 @@ class Checker:
 
     def condition(self, path: Path, condition: Condition) -> None:
         for key, value in condition.items():
-            if fault := conditions.fault(key, value):
+            if key.endswith("_matches") and isinstance(value, str) and patterns.repeats_too_much(value):
+                self.places.error((*path, key), patterns.TOO_REPETITIVE, patterns.FEWER_REPEATS)
+            elif fault := conditions.fault(key, value):
                 is_range = key.endswith("_between")
                 fix = "Correct the range" if is_range else "Put a backslash before any sign that stands for itself"
                 self.places.error((*path, key), fault, fix)

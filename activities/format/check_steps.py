@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from activities.format import conditions
+from activities.format import conditions, patterns
 from activities.format.definitions import Activity, MatchRule, Step
 from activities.format.places import Places, steps_with_paths
 from activities.format.problems import quote
@@ -126,7 +126,9 @@ def _match_rule(places: Places, path: Path, rule: MatchRule) -> None:
     kinds = [kind for kind in ("text", "number", "pattern") if getattr(rule, kind) is not None]
     if len(kinds) != 1 and not places.is_blank((*path, "number")):
         places.error(path, "A match rule is exactly one of text, a number or a pattern", "Give each a rule of its own")
-    if rule.pattern and (fault := conditions.pattern_fault(rule.pattern)):
+    if rule.pattern and patterns.repeats_too_much(rule.pattern):
+        places.error((*path, "pattern"), patterns.TOO_REPETITIVE, patterns.FEWER_REPEATS)
+    elif rule.pattern and (fault := conditions.pattern_fault(rule.pattern)):
         places.error((*path, "pattern"), fault, "Put a backslash before any bracket or sign that stands for itself")
 
 

@@ -25,8 +25,6 @@ ONE_OR_MANY = "one or many"
 
 def field(description: str, default: Any = ..., *spellings: str, **limits: Any) -> Any:
     alias = AliasChoices(*spellings) if spellings else None
-    if isinstance(default, list | dict):
-        return Field(default_factory=type(default), description=description, validation_alias=alias, **limits)
     return Field(default, description=description, validation_alias=alias, **limits)
 
 
@@ -261,7 +259,7 @@ class Activity(Part):
     @cached_property
     def counted_keys(self) -> frozenset[str]:
         """The metadata keys that the file does arithmetic on."""
-        return frozenset(key for _, key, value in self._writes() if is_arithmetic(value))
+        return frozenset(key for how, key, value in self._writes() if how.endswith("_add") and is_arithmetic(value))
 
     def _writes(self) -> Iterator[tuple[str, str, Any]]:
         for step in self.steps.values():

@@ -78,7 +78,7 @@ class Places:
             self.findings.error(self.offset(path, key=key, text=text, line=line), message, fix)
 
     def warning(self, path: Path, message: str, fix: str, *, key: bool = False, text: str = "", line: int = 0) -> None:
-        if not self.is_blank(path):
+        if self.findings.wants_warnings and not self.is_blank(path):
             self.findings.warning(self.offset(path, key=key, text=text, line=line), message, fix)
 
 

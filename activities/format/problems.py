@@ -10,9 +10,15 @@ from typing import Literal
 LONGEST_QUOTE = 60
 # Names compared for did-you-mean in one file. Past this, a file with thousands of faults gets general advice.
 COMPARISONS = 20_000
+# Of each severity. Nobody reads more, and a file made to have a million must not hold up the server.
+MAX_PROBLEMS = 1000
 QUOTES = "“”‘’„«»\"'"
 
 Severity = Literal["error", "warning"]
+
+
+class Refused(Exception):
+    """Reading cannot go on. The arguments are an offset, a message and a fix."""
 
 
 @dataclass(frozen=True, order=True)
@@ -44,7 +50,7 @@ class Findings:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.has_errors = False
+        self._errors = self._warnings = 0
         self._line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", source))]
         # A set, since a fault inside an anchor is met again at each alias.
         self._problems: set[Problem] = set()
@@ -53,6 +59,14 @@ class Findings:
     @property
     def problems(self) -> list[Problem]:
         return sorted(self._problems)
+
+    @property
+    def has_errors(self) -> bool:
+        return self._errors > 0
+
+    @property
+    def wants_warnings(self) -> bool:
+        return self._warnings <= MAX_PROBLEMS
 
     def line_and_column(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._line_starts, offset)
@@ -69,11 +83,21 @@ class Findings:
         return self._line_starts[line - 1] + len(text) - len(text.lstrip())
 
     def error(self, offset: int, message: str, fix: str) -> None:
-        self.has_errors = True
+        self._errors += 1
+        self._add(offset, "error", message, fix)
+        if self._errors == MAX_PROBLEMS:
+            raise Refused(offset, f"Checking stopped after {MAX_PROBLEMS:,} errors", "Correct those, then check again")
+
+    def refuse(self, refusal: Refused) -> None:
+        offset, message, fix = refusal.args
         self._add(offset, "error", message, fix)
 
     def warning(self, offset: int, message: str, fix: str) -> None:
-        self._add(offset, "warning", message, fix)
+        if self._warnings == MAX_PROBLEMS:
+            message, fix = f"Only the first {MAX_PROBLEMS:,} warnings are shown", "Correct those, then check again"
+        if self.wants_warnings:
+            self._add(offset, "warning", message, fix)
+        self._warnings += 1
 
     def _add(self, offset: int, severity: Severity, message: str, fix: str) -> None:
         sentence = fix if fix.endswith("?") else f"{fix}."

@@ -12,7 +12,7 @@ from activities.format.building import Builder
 from activities.format.decoding import MAX_BYTES, UnreadableFile, check_size, decode
 from activities.format.definitions import Activity
 from activities.format.places import Places, Position
-from activities.format.problems import Findings, Problem
+from activities.format.problems import Findings, Problem, Refused
 
 
 @dataclass(frozen=True)
@@ -44,17 +44,11 @@ def read_activity(source: str, models: Collection[str] | None = None) -> Reading
     except UnreadableFile as error:
         return _unread(error.message, error.fix, source)
     findings = Findings(source)
-    root = _compose(findings)
-    if root is None:
+    try:
+        return _read(findings, models)
+    except Refused as refusal:
+        findings.refuse(refusal)
         return Reading(source, findings.problems)
-    builder = Builder(findings)
-    activity = builder.activity(root)
-    places = Places(root, findings, builder.blanks)
-    check_steps.check(activity, places, models)
-    check_metadata.check(activity, places)
-    check_scripts.check(activity, places)
-    check_flow.check(activity, places)
-    return Reading(source, findings.problems, None if findings.has_errors else activity, places)
 
 
 def read_file(path: str | PathLike[str], models: Collection[str] | None = None) -> Reading:
@@ -71,14 +65,19 @@ def _unread(message: str, fix: str, source: str = "") -> Reading:
     return Reading(source, [Problem(1, 1, "error", message, f"{fix}.")])
 
 
-def _compose(findings: Findings) -> tree.Node | None:
+def _read(findings: Findings, models: Collection[str] | None) -> Reading:
+    syntax.check_characters(findings.source)
     try:
-        if syntax.check_characters(findings):
-            if root := tree.compose(findings.source, findings):
-                return root
-            findings.error(0, "The file is empty", "Start it with sections:, then a list of sections")
+        root = tree.compose(findings.source, findings)
     except yaml.MarkedYAMLError as error:
-        syntax.explain(error, findings)
-    except tree.Refused as refusal:
-        findings.error(*refusal.args)
-    return None
+        raise syntax.explain(error, findings) from error
+    if root is None:
+        raise Refused(0, "The file is empty", "Start it with sections:, then a list of sections")
+    builder = Builder(findings)
+    activity = builder.activity(root)
+    places = Places(root, findings, builder.blanks)
+    check_steps.check(activity, places, models)
+    check_metadata.check(activity, places)
+    check_scripts.check(activity, places)
+    check_flow.check(activity, places)
+    return Reading(findings.source, findings.problems, None if findings.has_errors else activity, places)

@@ -4,28 +4,28 @@ import re
 
 import yaml
 
-from activities.format.problems import Findings
+from activities.format.problems import Findings, Refused
 
 IN_QUOTES = "Put the whole text in straight double quotes"
+ONE_PAIR = 'Put the whole text in one pair of double quotes, and write \\" for any inside it'
+UNCLOSED = ("this quote is never closed", "End the text with the same straight quote")
 # A line's value: what follows its indentation, dashes and key.
 VALUE = re.compile(r"[ ]*(?:- +)*(?:[\w-]+: +)?(.*)")
 KEY_WITHOUT_SPACE = re.compile(r"[ ]*(?:- +)*[a-z_]+:\S")
 
 
-def check_characters(findings: Findings) -> bool:
-    """Whether YAML allows every character. NUL and lone surrogates are among those that it does not."""
-    found = yaml.reader.Reader.NON_PRINTABLE.search(findings.source)
-    if found:
+def check_characters(source: str) -> None:
+    """Refuses the characters that YAML does, NUL and lone surrogates among them."""
+    if found := yaml.reader.Reader.NON_PRINTABLE.search(source):
         message = f"The invisible character U+{ord(found[0]):04X} is not allowed"
-        findings.error(found.start(), message, "Delete it, and save the file as plain UTF-8 text")
-    return not found
+        raise Refused(found.start(), message, "Delete it, and save the file as plain text in UTF-8")
 
 
-def explain(error: yaml.MarkedYAMLError, findings: Findings) -> None:
+def explain(error: yaml.MarkedYAMLError, findings: Findings) -> Refused:
     offset = error.problem_mark.index if error.problem_mark else 0
     opened = error.context_mark.index if error.context_mark else offset
     offset, message, fix = _diagnose(error.problem or "", error.context or "", offset, opened, findings)
-    findings.error(offset, f"This is not valid YAML: {message}", fix)
+    return Refused(offset, f"This is not valid YAML: {message}", fix)
 
 
 def _diagnose(problem: str, context: str, offset: int, opened: int, findings: Findings) -> tuple[int, str, str]:
@@ -33,7 +33,7 @@ def _diagnose(problem: str, context: str, offset: int, opened: int, findings: Fi
         fix = "Double the backslash, use single quotes, or type the character itself"
         return offset, "a backslash in double quotes starts an escape, and this one is not allowed", fix
     if "quoted scalar" in context:
-        return opened, "this quote is never closed", "End the text with the same straight quote"
+        return opened, *UNCLOSED
     if "simple key" in context:
         offset = opened
     number, column = findings.line_and_column(offset)
@@ -47,6 +47,11 @@ def _diagnose(problem: str, context: str, offset: int, opened: int, findings: Fi
         fix = "Write key: value, with a space after the colon, or indent text that carries on from the line above"
         return offset, "a key and a colon were expected here", fix
 
+    # A quote left open is closed by the next one, so the parser stumbles just inside some later text.
+    before = line[: column - 1].rstrip()
+    if before.endswith('"') and before.count('"') == 1 and (opening := findings.source.rfind('"', 0, line_start)) >= 0:
+        return opening, *UNCLOSED
+
     value = VALUE.match(line)
     begins = value.start(1) if value else 0
     first = line[begins : begins + 1]
@@ -58,7 +63,7 @@ def _diagnose(problem: str, context: str, offset: int, opened: int, findings: Fi
         if first in "“”‘’„":
             return at, "curly quotes do not count as quotes", "Replace them with straight double quotes"
         if first in "\"'":
-            return offset, "the text goes on after its closing quote", _quote_advice(findings, number)
+            return offset, "the text goes on after its closing quote", ONE_PAIR
         if first in "*&!%@`|>" or (first == "[" and "flow" not in context):
             return at, f"text cannot start with {first}", IN_QUOTES
     if "flow" in context:
@@ -73,11 +78,5 @@ def _diagnose(problem: str, context: str, offset: int, opened: int, findings: Fi
         fix = "Line this key up with its neighbours, or put the text in quotes if the colon is part of it"
         return offset, "a key cannot start here", fix
     if line[: column - 1].strip(" -"):
-        return offset, problem, _quote_advice(findings, number)
+        return offset, problem, ONE_PAIR
     return offset, "this line does not fit with those above", "Check its indentation, and any missing dash or quote"
-
-
-def _quote_advice(findings: Findings, number: int) -> str:
-    if number > 1 and findings.line_text(number - 1).count('"') % 2:
-        return f"Close the quote that opens on line {number - 1}"
-    return 'Put the whole text in one pair of double quotes, and write \\" for any inside it'

@@ -10,12 +10,14 @@ from typing import Any
 
 import yaml
 
-from activities.format.problems import Findings, quote
+from activities.format.problems import Findings, Refused, quote
 
 MAX_DEPTH = 50
 # Both are counted with every alias written out in full.
-MAX_NODES = 200_000
-MAX_CHARACTERS = 8_000_000
+MAX_NODES = 150_000
+MAX_CHARACTERS = 4_000_000
+# Of those nodes, how many may come from aliases.
+MAX_BORROWED = 30_000
 LONGEST_NUMBER = 100
 
 RANDOM_OPERATIONS = ("metadata_random", "metadata_tmp_random")
@@ -28,10 +30,6 @@ NOT_A_NUMBER = re.compile(r"[-+]?0[0-9_]+$|.*:")
 LOADER = yaml.SafeLoader("")
 
 Path = tuple[str | int, ...]
-
-
-class Refused(Exception):
-    """Reading cannot go on. The arguments are an offset, a message and a fix."""
 
 
 @dataclass(slots=True)
@@ -97,7 +95,7 @@ class Composer:
         self.parser: Any = yaml.CSafeLoader(source)
         self.findings = findings
         self.anchors: dict[str, Node] = {}
-        self.size = self.characters = 0
+        self.size = self.characters = self.borrowed = 0
 
     def root(self) -> Node | None:
         root = None
@@ -147,6 +145,9 @@ class Composer:
             )
             self.findings.error(start, f"The alias {quote('*' + event.anchor)} has no finished anchor above it", fix)
             node = Faulty(start, end)
+        self.borrowed += node.size
+        if self.borrowed > MAX_BORROWED:
+            raise Refused(start, f"Aliases expand to more than {MAX_BORROWED:,} values", "Use fewer or smaller aliases")
         self.count(start, node.size, node.characters, depth + node.height)
         return replace(node, start=start, end=end, anchor=None, borrowed=True)
 
@@ -167,7 +168,8 @@ class Composer:
             children.append(child := self.node(inner, depth + 1, name))
             name = child.text if is_mapping and len(children) % 2 and isinstance(child, Scalar) else ""
         # The parser ends an indented collection at the next key, which would take in the comments before that.
-        start, end = event.start_mark.index, inner.end_mark.index if event.flow_style else children[-1].end
+        closing: Any = inner.end_mark
+        start, end = event.start_mark.index, closing.index if event.flow_style else children[-1].end
         node = self.mapping(start, end, children, under) if is_mapping else Sequence(start, end, items=children)
         node.height = 1 + max((child.height for child in children), default=0)
         return node

@@ -32,7 +32,7 @@ class Chat:
         # The tokenizer is not told of the control tokens, so no message can produce one.
         vocabulary = json.loads((folder / "tokenizer.json").read_bytes())
         self.controls = {token["content"]: token["id"] for token in vocabulary["added_tokens"]}
-        plain = {**vocabulary, "added_tokens": [], "post_processor": None}
+        plain: dict[str, object] = {**vocabulary, "added_tokens": [], "post_processor": None}
         self.tokenizer = Tokenizer.from_str(json.dumps(plain)).compile()
         self.control_pattern = re.compile(f"({'|'.join(map(re.escape, self.controls))})")
         self.end: int = self.controls[config["eos_token"]]
