@@ -36,7 +36,7 @@ def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
     if answer := message.answer:
         pending = answer.status == Answer.Status.WAITING
         context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
-        html = render_to_string("rooms/answer.html", context)
+        html: str = render_to_string("rooms/answer.html", context)
     else:
         pending = message.task is not None
         html = _framed(message.kind, message.label, message.html, pending)

@@ -5,6 +5,7 @@ import re
 import yaml
 
 from activities.format.problems import Findings, Refused
+from activities.format.tree import TOO_DEEP
 
 IN_QUOTES = "Put the whole text in straight double quotes"
 ONE_PAIR = 'Put the whole text in one pair of double quotes, and write \\" for any inside it'
@@ -23,6 +24,8 @@ def check_characters(source: str) -> None:
 
 def explain(error: yaml.MarkedYAMLError, findings: Findings) -> Refused:
     offset = error.problem_mark.index if error.problem_mark else 0
+    if "nesting" in (error.problem or ""):  # The parser reads ahead, so it can meet its own limit before ours.
+        return Refused(offset, *TOO_DEEP)
     opened = error.context_mark.index if error.context_mark else offset
     offset, message, fix = _diagnose(error.problem or "", error.context or "", offset, opened, findings)
     return Refused(offset, f"This is not valid YAML: {message}", fix)

@@ -13,6 +13,7 @@ import yaml
 from activities.format.problems import Findings, Refused, quote
 
 MAX_DEPTH = 50
+TOO_DEEP = (f"This is nested more than {MAX_DEPTH} levels deep", "Flatten it")
 # Both are counted with every alias written out in full.
 MAX_NODES = 150_000
 MAX_CHARACTERS = 4_000_000
@@ -131,7 +132,7 @@ class Composer:
         self.size += size
         self.characters += characters
         if depth > MAX_DEPTH:
-            raise Refused(offset, f"This is nested more than {MAX_DEPTH} levels deep", "Flatten it")
+            raise Refused(offset, *TOO_DEEP)
         if self.size > MAX_NODES or self.characters > MAX_CHARACTERS:
             limits = f"{MAX_NODES:,} values or {MAX_CHARACTERS:,} characters"
             message = f"The activity is too large: with any aliases written out, it passes {limits}"

@@ -125,7 +125,12 @@ WARNINGS = [
     (in_step("hint: [] # here"), "Did you mean 'hints'?"),
     (in_step("classifier_model: MODEL_7 # here"), "not configured"),
     (in_step("next_section_and_step: end # here"), "Move it into a transition"),
-    (in_step("random_buckets: {correct: {probability: 0.6}, incorrect: {probability: 0.6}} # here"), "1.2"),
+    (
+        in_step("random_buckets: {rain: {probability: 0.6}, wind: {probability: 0.6}} # here")
+        .replace("[correct, incorrect]", "[correct, incorrect, rain, wind]")
+        .replace("incorrect: {}", "incorrect: {}\n          rain: {}\n          wind: {}"),
+        "1.2",
+    ),
     (in_step("feedback_prompts: [{name: A, tokens_for_ai: a, buckets_to_respond: [x]}] # here"), "not in buckets"),
     (in_step("processing_script: x = 1 # here"), "No transition runs"),
     (in_transition("run_processing_script: true # here"), "no script"),

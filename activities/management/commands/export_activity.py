@@ -1,3 +1,4 @@
+import sys
 from difflib import get_close_matches
 from typing import Any
 
@@ -21,4 +22,4 @@ class Command(BaseCommand):
             hint = f" Did you mean “{near[0]}”?" if near else ""
             raise CommandError(f"No published activity has the slug “{slug}”.{hint}")
         # As bytes, so that neither the locale nor newline translation can change it.
-        self.stdout.buffer.write(activity.published.source.encode())
+        sys.stdout.buffer.write(activity.published.source.encode())
