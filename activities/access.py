@@ -5,10 +5,23 @@ from django.db.models import Q, QuerySet
 from activities.models import Activity
 from people.models import User
 
+LIBRARY = (Q(owner=None) | Q(in_library=True)) & Q(published__isnull=False, archived=False)
 
-def editable_by(teacher: User) -> QuerySet[Activity]:
+
+def own_or_shared(teacher: User) -> Q:
+    return Q(owner=teacher) | Q(pk__in=teacher.shared_activities.values("pk"))
+
+
+def owned_by(teacher: User) -> QuerySet[Activity]:
+    """Those that they may share, archive and delete."""
     return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(owner=teacher)
 
 
+def editable_by(teacher: User) -> QuerySet[Activity]:
+    """Those whose draft and history they may read and change."""
+    return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(own_or_shared(teacher))
+
+
 def visible_to(teacher: User) -> QuerySet[Activity]:
-    return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(Q(owner=teacher) | Q(owner=None))
+    """Those whose published version they may read, assign and copy."""
+    return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(own_or_shared(teacher) | LIBRARY)

@@ -15,6 +15,9 @@ class Activity(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="activities"
     )
     published = models.ForeignKey("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+    shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="shared_activities")
+    in_library = models.BooleanField(default=False, help_text="Every teacher may use and copy its published version.")
+    archived = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -42,6 +45,34 @@ class Version(models.Model):
 
     def __str__(self) -> str:
         return f"{self.activity} (version {self.number})"
+
+
+class Draft(models.Model):
+    """The text being edited, which may have errors."""
+
+    activity = models.OneToOneField(Activity, models.CASCADE, primary_key=True, related_name="draft")
+    source = models.TextField()
+    based_on = models.ForeignKey(Version, models.SET_NULL, null=True, blank=True, related_name="+")
+    revision = models.PositiveIntegerField(default=0, help_text="Counts saves, so that a stale one is noticed.")
+    origins = models.JSONField(default=dict, help_text="For each renamed or moved step, the key it was published with.")
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    saved = models.DateTimeField(default=timezone.now)
+
+
+class Attachment(models.Model):
+    """A file that blocks refer to as media/NAME. It never changes, since published versions show it."""
+
+    activity = models.ForeignKey(Activity, models.CASCADE, related_name="attachments")
+    name = models.CharField(max_length=150)
+    file = models.FileField(upload_to="attachments/", max_length=255)
+    size = models.PositiveBigIntegerField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["activity", "name"], name="one_attachment_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Section(models.Model):

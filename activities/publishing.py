@@ -1,6 +1,7 @@
 """Publishing: the YAML text becomes a version, and its sections and steps are derived from it."""
 
 import uuid
+from collections.abc import Mapping
 from itertools import count
 
 from django.conf import settings
@@ -41,8 +42,12 @@ def publish(
     owner: User | None = None,
     slug: str | None = None,
     activity: Activity | None = None,
+    origins: Mapping[str, str] | None = None,
 ) -> Version:
-    """Add a version to `activity`, or to the one with this slug; with neither, make a new activity."""
+    """Add a version to `activity`, or to the one with this slug; with neither, make a new activity.
+
+    `origins` gives the earlier key of each step that was renamed or moved.
+    """
     reading = read(source) if isinstance(source, str) else source
     definition = reading.activity
     if definition is None:
@@ -58,16 +63,28 @@ def publish(
             has_scripts=definition.has_scripts,
             author=owner,
         )
-        _derive_steps(version, definition)
+        _derive_steps(version, definition, origins or {})
         activity.title, activity.description = definition.name, definition.description or ""
         activity.published = version
         activity.save()
     return version
 
 
-def _derive_steps(version: Version, definition: format.Activity) -> None:
-    earlier = Step.objects.filter(section__version__activity=version.activity).order_by("pk")
-    identities = dict(earlier.values_list("key", "identity"))
+def _identities(activity: Activity, keys: list[str], origins: Mapping[str, str]) -> dict[str, uuid.UUID]:
+    """Match steps with earlier ones: renamed steps first, then by key, the latest version first."""
+    earlier = Step.objects.filter(section__version__activity=activity).order_by("-pk").values_list("key", "identity")
+    renamed = {origins[key]: key for key in keys if key in origins}
+    kept = {key: key for key in keys if key not in origins and key not in renamed}
+    unmatched = kept | renamed
+    heirs: dict[uuid.UUID, str] = {}
+    for old_key, identity in earlier:
+        if identity not in heirs and (key := unmatched.pop(old_key, None)):
+            heirs[identity] = key
+    return {key: identity for identity, key in heirs.items()}
+
+
+def _derive_steps(version: Version, definition: format.Activity, origins: Mapping[str, str]) -> None:
+    identities = _identities(version.activity, list(definition.steps), origins)
     sections = Section.objects.bulk_create(
         Section(version=version, key=section.section_id, title=section.title, position=position)
         for position, section in enumerate(definition.sections)

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from activities import views
 
@@ -6,4 +6,5 @@ urlpatterns = [
     path("admin/activities/activity/add/", views.upload, name="upload"),
     path("admin/activity/<str:slug>/revise/", views.upload, name="revise"),
     path("admin/activity/<str:slug>/download/", views.download, name="download"),
+    path("admin/activity/<str:slug>/edit/", include("activities.editor.urls")),
 ]

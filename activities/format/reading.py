@@ -21,7 +21,9 @@ class Reading:
     problems: list[Problem]
     # None if there is any error.
     activity: Activity | None = None
-    _places: Places | None = field(default=None, repr=False, compare=False)
+    places: Places | None = field(default=None, repr=False, compare=False)
+    # As much as could be read, errors or not, for showing a draft. It is not safe to play.
+    sketch: Activity | None = field(default=None, repr=False, compare=False)
 
     @property
     def errors(self) -> list[Problem]:
@@ -33,7 +35,7 @@ class Reading:
 
     def position(self, *path: str | int) -> Position | None:
         """Where a value is written, by keys as spelt in the file: `position("sections", 0, "title")`."""
-        return self._places.position(path) if self._places else None
+        return self.places.position(path) if self.places else None
 
 
 def read_activity(source: str, models: Collection[str] | None = None) -> Reading:
@@ -80,4 +82,4 @@ def _read(findings: Findings, models: Collection[str] | None) -> Reading:
     check_metadata.check(activity, places)
     check_scripts.check(activity, places)
     check_flow.check(activity, places)
-    return Reading(findings.source, findings.problems, None if findings.has_errors else activity, places)
+    return Reading(findings.source, findings.problems, None if findings.has_errors else activity, places, activity)
