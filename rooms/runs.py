@@ -67,7 +67,7 @@ def _message(shown: engine.Text | engine.Picture | engine.Feedback) -> Message |
     if isinstance(shown, engine.Picture):
         return None if shown.standing else Message(kind=Message.Kind.PICTURE)
     if isinstance(shown, engine.Text):
-        task = {"do": "translate", "language": shown.language} if shown.language else None
+        task = {"do": "translate", "text": asdict(shown)} if shown.language else None
         return Message(kind=shown.kind, text=shown.markdown, html=render(shown.markdown), task=task)
     message = Message(kind=Message.Kind.FEEDBACK, label=shown.label)
     if shown.text is None:

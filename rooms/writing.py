@@ -88,12 +88,13 @@ def _feedback(message: Message, task: dict[str, Any]) -> str:
 
 def _translate(message: Message, task: dict[str, Any]) -> str:
     model = in_database(lambda: engine.default_feedback_model(load(message.run.version_id).activity))
-    key = writing.translation_key(message.text, task["language"], model)
+    original = engine.Text(**task["text"])
+    key = writing.translation_key(original.for_model, original.language, model)
     if known := in_database(Translation.objects.filter(key=key).first):
-        return known.text
-    text = writing.translate(message.text, task["language"], model)
+        return original.named(known.text)
+    text = writing.translate(original.for_model, original.language, model)
     in_database(lambda: Translation.objects.bulk_create([Translation(key=key, text=text)], ignore_conflicts=True))
-    return text
+    return original.named(text)
 
 
 def _assess(message: Message, task: dict[str, Any]) -> str:

@@ -3,10 +3,11 @@ import json
 import pytest
 
 from activities.llm.gateway import ModelUnavailable
-from rooms import assessing, screen, turns
+from activities.publishing import publish
+from rooms import assessing, assigning, screen, turns
 from rooms.access import Seat
 from rooms.answering import Refused
-from rooms.tests.conftest import Student
+from rooms.tests.conftest import VOLCANOES, Student
 
 
 def down(*args):
@@ -50,6 +51,18 @@ def test_a_translation_is_made_once_for_everyone(assignment, model):
         student.play("en español #set_language")
         assert list(student.room.messages.order_by("seq").values_list("text", flat=True))[-2:] == spanish
     assert len(model.calls("translate")) == 2
+
+
+def test_a_name_is_kept_from_the_translator_and_put_back(teacher, model):
+    source = VOLCANOES.read_text().replace("called underground?", "called, {{username}}?")
+    assignment = assigning.assign(publish(source, owner=teacher).activity, teacher)
+    spanish = ["La roca se funde a unos $10^3$ grados.\n\n```python\nprint('hot')\n```", "¿Qué es, STUDENT_NAME?"]
+    model.script(*spanish, purpose="translate")
+    for name in ("Firstname", "Secondname"):
+        student = Student(assignment, name)
+        student.play("en español #set_language")
+        assert student.room.messages.latest("seq").text == f"¿Qué es, {name}?"
+        assert not any(name in call.prompt for call in model.calls("translate"))
 
 
 def test_a_failed_translation_shows_the_original(first, model, monkeypatch):
