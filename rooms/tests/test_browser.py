@@ -18,6 +18,7 @@ def test_from_upload_to_the_report(site, site_model, admin_page, new_page):
     link = teacher.get_by_label("Link for students").input_value()
     one = join(new_page, link, "First student")
     two = join(new_page, link, "Second student", viewport={"width": 360, "height": 640})
+    expect(one.get_by_label("Your answer")).to_be_focused()
     expect(one.locator("math")).to_be_visible()
     expect(one.locator("pre .hl-nb")).to_have_text("print")
 

@@ -49,6 +49,8 @@ export class Reply {
     const before = this.#run;
     this.#run = run;
     this.form.hidden = run.ended;
+    // The form is hidden as the page loads, so `autofocus` would pass it by.
+    if (!before) this.box.focus();
     for (const ending of document.querySelectorAll(".ending")) ending.hidden = ending.dataset.status !== run.status;
     if (run.ended && before && !before.ended) document.querySelector(".ending:not([hidden]) h2").focus();
     byId("attempts").textContent = run.attempts ?? "";
