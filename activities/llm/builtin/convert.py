@@ -98,7 +98,7 @@ class Graph:
 def convert(source: Path, target: Path, progress: Callable[[int], None]) -> None:
     """Write model.onnx, weights.bin and embeddings.npy into the target folder."""
     config = json.loads((source / "config.json").read_text())
-    if config.get("model_type") not in ("llama", "smollm3", "granite") or any(
+    if config.get("model_type") not in ("llama", "smollm3") or any(
         config.get(feature) for feature in ("rope_scaling", "attention_bias", "mlp_bias", "quantization_config")
     ):
         raise UnsupportedModel("only SmolLM3, SmolLM2 and models of the same architecture can be built in")
@@ -120,13 +120,12 @@ def convert(source: Path, target: Path, progress: Callable[[int], None]) -> None
     angles = np.outer(np.arange(CONTEXT_TOKENS), float(theta) ** (-np.arange(0, head_size, 2) / head_size))
     pasts = [f"past{n}" for n in range(2 * layers)]
     presents = []
-    res = config.get("residual_multiplier", 1)
 
     np.save(target / "embeddings.npy", read("model.embed_tokens").astype(np.float16))
     with (target / "weights.bin").open("wb") as weights:
         graph = Graph(weights)
         rotary = [graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
-        x = graph.add("Mul", "embeddings", np.float32(config.get("embedding_multiplier", 1)))
+        x = "embeddings"
         for n, has_rotary in enumerate(config.get("no_rope_layers", [1] * layers)):
             progress(100 * n // (layers + 3))
             layer = f"model.layers.{n}"
@@ -141,24 +140,18 @@ def convert(source: Path, target: Path, progress: Callable[[int], None]) -> None
                 num_heads=heads,
                 kv_num_heads=kv_heads,
                 do_rotary=has_rotary,
-                scale=float(config.get("attention_multiplier", 0)),
             )
             presents += [f"{attention}.1", f"{attention}.2"]
-            x = graph.add(
-                "Add", x, graph.add("Mul", np.float32(res), *graph.linear(attention, read(f"{layer}.self_attn.o_proj")))
-            )
+            x = graph.add("Add", x, *graph.linear(attention, read(f"{layer}.self_attn.o_proj")))
             gate, up = graph.linear(
                 normalise(x, f"{layer}.post_attention_layernorm"),
                 read(f"{layer}.mlp.gate_proj"),
                 read(f"{layer}.mlp.up_proj"),
             )
             hidden = graph.add("Mul", graph.add("QuickGelu", gate, alpha=1.0, domain=MICROSOFT), up)  # SiLU
-            x = graph.add(
-                "Add", x, graph.add("Mul", np.float32(res), *graph.linear(hidden, read(f"{layer}.mlp.down_proj")))
-            )
+            x = graph.add("Add", x, *graph.linear(hidden, read(f"{layer}.mlp.down_proj")))
         last = normalise(graph.add("Gather", x, np.array([-1]), axis=1), "model.norm")
         [logits] = graph.linear(last, read("lm_head" if "lm_head.weight" in files else "model.embed_tokens"))
-        logits = graph.add("Div", logits, np.float32(config.get("logits_scaling", 1)))
 
     describe = helper.make_tensor_value_info
     inputs = [
