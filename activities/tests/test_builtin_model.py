@@ -53,6 +53,20 @@ def test_an_unsupported_model_is_refused_with_the_cause(socket, other_architectu
     assert process.status(socket) is None
 
 
+def test_a_finished_download_reports_nothing_more(monkeypatch, tmp_path):
+    bars, reports = [], []
+
+    def download(model, allow_patterns, tqdm_class):
+        bars.append(tqdm_class(total=2e9, initial=1e9, unit="B"))
+        return tmp_path
+
+    monkeypatch.setattr(weights, "snapshot_download", download)
+    weights._download("some/model", reports.append)
+    bars[0].update(1e9)
+    bars[0].close()
+    assert [report.percent for report in reports] == [None, 50]
+
+
 def test_the_process_keeps_its_socket_and_ends_with_its_parent(socket, other_architecture):
     command = process.command(socket, other_architecture)
     launch = f"import subprocess; subprocess.Popen({command!r}); input()"

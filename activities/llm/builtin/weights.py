@@ -52,10 +52,12 @@ def prepared(model: str, report: Report) -> Path:
 
 
 def _download(model: str, report: Report) -> Path:
+    over = False  # a bar draws itself once more when it is collected, which may be long afterwards
+
     class Progress(tqdm):
         def display(self, *args: Any, **kwargs: Any) -> None:
             # The total grows as files are found; the small ones come first and would show 100%.
-            if self.unit == "B" and (self.total or 0) > 1e8:
+            if not over and self.unit == "B" and (self.total or 0) > 1e8:
                 report(Status("downloading", int(100 * self.n / self.total), f"{model}, {self.total / 1e9:.1f} GB"))
 
     report(Status("downloading", detail=model))
@@ -63,3 +65,5 @@ def _download(model: str, report: Report) -> Path:
         return Path(snapshot_download(model, allow_patterns=[*TEXT_FILES, "model*.safetensors"], tqdm_class=Progress))
     except Exception as error:  # the hub's client lets its HTTP library's errors through
         raise DownloadFailed(f"could not download {model}: {str(error).strip().partition(chr(10))[0]}") from error
+    finally:
+        over = True
