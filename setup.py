@@ -2,7 +2,7 @@
 
 from setuptools import find_namespace_packages, setup
 
-APPS = ["opencompletion", "reports", "rooms", "mastery", "activities", "codeexec", "people"]
+APPS = ["opencompletion", "reports", "rooms", "mastery", "activities", "codeexec", "people", "bench"]
 # A checkout keeps these at the top, where they are easy to find; a wheel needs them inside a package.
 RESOURCES = ["templates", "static", "fixtures"]
 

@@ -15,7 +15,7 @@ for name in subprocess.check_output(["git", "ls-files"], cwd=checkout, text=True
     top = name.partition("/")[0]
     if top in ("templates", "static", "fixtures"):
         assert f"opencompletion/{name}" in installed, f"{name} is missing from the wheel"
-    elif "/tests/" in name or top == "bench":
+    elif "/tests/" in name:
         assert name not in installed, f"{name} should not be in the wheel"
     elif (checkout / top / "__init__.py").exists():
         assert name in installed, f"{name} is missing from the wheel"
@@ -28,5 +28,5 @@ with launched() as site:
         assert site.manage("completion_report", "--activity", sample.stem).count("\n") == 1
     command = [str(Path(sys.executable).with_name("opencompletion")), "bench_rooms", "turn"]
     bench = subprocess.run(command, env=site.env, capture_output=True, text=True)
-    assert "Traceback" not in bench.stderr + site.output(), bench.stderr + site.output()
-print("The wheel is complete, and serves pages and static files.")
+    assert bench.returncode == 0 and "Traceback" not in site.output(), bench.stderr + site.output()
+print("The wheel is complete, serves pages and static files, and plays an activity.")
