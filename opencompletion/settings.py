@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_rq",
+    "django_ace",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

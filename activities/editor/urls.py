@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from activities.editor import page
 
@@ -6,4 +6,8 @@ urlpatterns = [
     path("", page.page, name="edit"),
     path("save/", page.save, name="save-draft"),
     path("publish/", page.publish, name="publish-draft"),
+    path("form/", include("activities.editor.form.urls")),
+    path("flow/", include("activities.editor.flow.urls")),
+    path("try/", include("activities.editor.preview.urls")),
+    path("media/", include("activities.editor.media.urls")),
 ]
