@@ -1,4 +1,4 @@
-"""One learner's run of an activity, from lines of text to messages. `play_activity` prints them."""
+"""One learner's run of an activity, outside any room. `play_activity` prints it, and the editor's preview shows it."""
 
 import base64
 from collections.abc import Callable
@@ -11,101 +11,144 @@ from activities.world import real_world
 LEARNER = "Student 1"
 
 
+class NeedsModel(engine.TurnFailed):
+    """No rule sorts the answer, and no model is there to."""
+
+
+@dataclass(frozen=True)
+class Message:
+    kind: str  # that of an engine.Text, or feedback or assessment
+    markdown: str
+    label: str = ""
+
+    def __str__(self) -> str:
+        return f"**{self.label}**\n\n{self.markdown}" if self.label else self.markdown
+
+
+@dataclass(frozen=True)
+class Sorted:
+    bucket: str
+    stage: str  # rule, model or forced
+    confidence: float | None = None
+
+
 @dataclass(frozen=True)
 class Played:
-    """What one line led to. The bucket is None at the start and after a failed turn."""
+    """What one line led to. Nothing was sorted at the start or in a failed turn."""
 
-    bucket: str | None
-    shown: list[str | engine.Picture]
+    messages: list[Message | engine.Picture]
+    sorted: Sorted | None = None
+
+    @property
+    def bucket(self) -> str | None:
+        return self.sorted.bucket if self.sorted else None
+
+    @property
+    def shown(self) -> list[str | engine.Picture]:
+        return [str(item) if isinstance(item, Message) else item for item in self.messages]
 
 
 class Models:
     """The model calls of a run. Making one imports the client library, which takes most of a second."""
 
-    def __init__(self, tell_author: Callable[[str], None]) -> None:
+    def __init__(self, tell_outage: Callable[[str], None]) -> None:
         from activities import grading
         from activities.llm import gateway, writing
 
         self.grading = grading
         self.writing = writing
         self._unavailable = gateway.ModelUnavailable
-        self._tell_author = tell_author
+        self._tell_outage = tell_outage
 
-    def grade(self, step: Step, heard: engine.Heard) -> str:
+    def grade(self, step: Step, heard: engine.Heard) -> Sorted:
         try:
-            return self.grading.grade(step, heard.question, heard.answer).bucket
+            grade = self.grading.grade(step, heard.question, heard.answer)
         except self._unavailable as error:
             notice = "The model is not answering, so no attempt was used. Please try again."
-            raise engine.TurnFailed(notice, str(error)) from error
+            raise NeedsModel(notice, str(error)) from error
+        return Sorted(grade.bucket, grade.stage, grade.probabilities.get(grade.bucket))
 
     def write(self, call: Callable[..., str], *arguments: object) -> str:
         """Written text, or "" if the model could not give it: that never fails a turn."""
         try:
             return call(*arguments)
         except self._unavailable as error:
-            self._tell_author(str(error))
+            self._tell_outage(str(error))
             return ""
 
 
 class Player:
     def __init__(
-        self, activity: Activity, name: str, seed: int | None, model: bool, tell_author: Callable[[str], None]
+        self,
+        activity: Activity,
+        name: str,
+        seed: int | None,
+        model: bool,
+        tell_author: Callable[[str], None],
+        tell_outage: Callable[[str], None] | None = None,
     ) -> None:
         self.activity = activity
         self.name = name
         self.state = engine.State()
+        self.transcript: list[tuple[str, str]] = []
         self._world = real_world(activity, seed, model=model)
-        self._models = Models(tell_author) if model else None
+        self._models = Models(tell_outage or tell_author) if model else None
         self._tell_author = tell_author
-        self._transcript: list[tuple[str, str]] = []
         self._translations: dict[tuple[str, str], str] = {}
 
     def start(self, at: str | None) -> Played:
-        return self._show(engine.start(self.activity, self._world, self.name, at))
+        return Played(self._show(engine.start(self.activity, self._world, self.name, at)))
 
     def answer(self, line: str) -> Played:
+        """Plays a line as typed in the terminal."""
         if self.state.step is None:
             self._tell_author("The run has ended, so that answer was not used.")
-            return Played(None, [])
-        step = self.activity.steps[self.state.step]
-        bucket, answer = split_forced(line, step.buckets)
+            return Played([])
+        bucket, answer = split_forced(line, self.activity.steps[self.state.step].buckets)
         try:
-            heard = engine.hear(self.activity, self.state, answer, self.name, self._world)
-            if bucket is None:
-                bucket = self._classify(step, heard)
-            turn = engine.apply(self.activity, heard, bucket, self._world)
+            return self.take_turn(answer, bucket)
         except engine.TurnFailed as failure:
             self._tell_author(failure.detail)
-            return Played(None, [failure.notice])
-        self._transcript.append((LEARNER, answer))
-        return self._show(turn)
+            return Played([Message("notice", failure.notice)])
 
-    def _classify(self, step: Step, heard: engine.Heard) -> str:
+    def take_turn(self, answer: str, bucket: str | None) -> Played:
+        """Raises TurnFailed, leaving the run as it was."""
+        heard = self.hear(answer)
+        chosen = self.sort(heard) if bucket is None else Sorted(bucket, "forced")
+        turn = engine.apply(self.activity, heard, chosen.bucket, self._world)
+        self.transcript.append((LEARNER, answer))
+        return Played(self._show(turn), chosen)
+
+    def hear(self, answer: str) -> engine.Heard:
+        return engine.hear(self.activity, self.state, answer, self.name, self._world)
+
+    def sort(self, heard: engine.Heard) -> Sorted:
+        step = self.activity.steps[heard.question.step]
         if self._models:
             return self._models.grade(step, heard)
         if bucket := engine.decide_by_rule(step, heard.answer):
-            return bucket
-        raise engine.TurnFailed(
+            return Sorted(bucket, "rule")
+        raise NeedsModel(
             "That answer needs a model to sort it, so no attempt was used.",
             f"Without a model, start the line with a bucket: {', '.join(f'@{name}' for name in step.buckets)}.",
         )
 
-    def _show(self, turn: engine.Turn) -> Played:
+    def _show(self, turn: engine.Turn) -> list[Message | engine.Picture]:
         self.state = turn.state
         self._tell_author(turn.printed)
-        shown: list[str | engine.Picture] = []
+        shown: list[Message | engine.Picture] = []
         for item in turn.shown:
             if isinstance(item, engine.Picture):
                 shown.append(item)
             elif isinstance(item, engine.Text):
-                shown.append(self._translated(item))
-                self._transcript.append(("Activity", item.for_model))
-            elif feedback := self._feedback(item):
+                shown.append(Message(item.kind, self._translated(item)))
+                self.transcript.append(("Activity", item.for_model))
+            elif (feedback := self._feedback(item)).markdown:
                 shown.append(feedback)
-                self._transcript.append(("Activity", feedback))
+                self.transcript.append(("Activity", str(feedback)))
         if self.state.step is None and (assessment := self._assessment()):
-            shown.append(assessment)
-        return Played(turn.bucket, shown)
+            shown.append(Message("assessment", assessment))
+        return shown
 
     def _translated(self, text: engine.Text) -> str:
         key = (text.for_model, text.language)
@@ -114,18 +157,18 @@ class Player:
             self._translations[key] = self._models.write(self._models.writing.translate, *key, model)
         return text.named(self._translations.get(key, "")) or text.markdown
 
-    def _feedback(self, feedback: engine.Feedback) -> str:
+    def _feedback(self, feedback: engine.Feedback) -> Message:
         text = feedback.text or ""
         if self._models and feedback.text is None:
             text = self._models.write(self._models.writing.feedback, feedback.request)
-        return f"**{feedback.label}**\n\n{text}" if feedback.label and text else text
+        return Message("feedback", text, feedback.label)
 
     def _assessment(self) -> str:
         if not self._models:
             return ""
         rubric, model = engine.rubric(self.activity, self.state), engine.default_feedback_model(self.activity)
         assess = self._models.writing.assess
-        return self._models.write(assess, rubric, self._transcript, LEARNER, self.state.language, model)
+        return self._models.write(assess, rubric, self.transcript, LEARNER, self.state.language, model)
 
 
 def split_forced(line: str, buckets: list[str]) -> tuple[str | None, str]:

@@ -1,0 +1,1 @@
+"""Playing the draft beside the editor. Nothing here is stored, so nothing here can reach a report."""

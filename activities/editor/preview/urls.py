@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from activities.editor.preview import views
+
+urlpatterns = [
+    path("start/", views.start, name="try-start"),
+    path("answer/", views.answer, name="try-answer"),
+    path("sample/", views.sample, name="try-sample"),
+]
