@@ -4,7 +4,7 @@ import html
 import re
 from functools import lru_cache
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import nh3
 from django.conf import settings
@@ -20,31 +20,48 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from activities.media.kinds import REFERENCE
+
 HTML_TAGS = """a abbr b blockquote br caption center code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5
     h6 hr i img ins kbd li mark ol p pre s small span strong sub summary sup table tbody td tfoot th thead tr u ul"""
 MATH_TAGS = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace
     msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 MATH_ATTRIBUTES = "accent columnalign display displaystyle fence form linethickness mathvariant stretchy width"
+PLAYER_TAGS = "audio source track video"
 LONGEST_FORMULA = 2_000
 # Anything else that looks like a tag, such as <stdio.h> or List<String>, is meant to be read.
-NOT_A_TAG = re.compile(rf"<(?!!--|/?(?:{'|'.join(HTML_TAGS.split())})[\s/>])", re.IGNORECASE)
+# So is <video>, in a text that has no uploaded file to play.
+NOT_A_TAG = {
+    has_files: re.compile(rf"<(?!!--|/?(?:{'|'.join(tags.split())})[\s/>])", re.IGNORECASE)
+    for has_files, tags in ((False, HTML_TAGS), (True, f"{HTML_TAGS} {PLAYER_TAGS}"))
+}
 IMAGE = re.compile(r'<img((?: [a-z]+="[^"]*")*)>')
 INLINE_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);")
+
+
+def _is_uploaded(address: str) -> bool:
+    return bool(REFERENCE.fullmatch(unquote(address)))
 
 
 def _attribute(tag: str, name: str, value: str) -> str | None:
     if name == "class":
         return value if re.fullmatch(r"(hl|language)-[\w+#-]+", value) else None
+    if name in ("src", "poster") and tag != "img":
+        return value if _is_uploaded(value) else None
     if name == "href" and value.strip().lower().startswith("data:"):
         return None
     return value
 
 
 _cleaner = nh3.Cleaner(
-    tags={*HTML_TAGS.split(), *MATH_TAGS.split()},
+    tags={*HTML_TAGS.split(), *MATH_TAGS.split(), *PLAYER_TAGS.split()},
     attributes={
         "a": {"href", "title"},
         "img": {"src", "alt", "title", "width", "height"},
+        "audio": {"src", "title", "loop"},
+        "video": {"src", "title", "loop", "muted", "poster", "width"},
+        "source": {"src", "type"},
+        "track": {"src", "kind", "label", "srclang", "default"},
         "ol": {"start"},
         "span": {"class"},
         "code": {"class"},
@@ -53,7 +70,11 @@ _cleaner = nh3.Cleaner(
     },
     attribute_filter=_attribute,
     url_schemes={"http", "https", "mailto", "data"},
-    set_tag_attribute_values={"a": {"target": "_blank"}},
+    set_tag_attribute_values={
+        "a": {"target": "_blank"},
+        "audio": {"controls": "", "preload": "metadata"},
+        "video": {"controls": "", "preload": "metadata", "playsinline": ""},
+    },
 )
 
 
@@ -83,8 +104,8 @@ def _markdown(brackets: bool) -> MarkdownIt:
     def formula(_renderer: Any, tokens: Any, at: int, *_rest: Any) -> str:
         return _formula(tokens[at].content.strip(), block=tokens[at].type != "math_inline")
 
-    def raw_html(_renderer: Any, tokens: Any, at: int, *_rest: Any) -> str:
-        return NOT_A_TAG.sub("&lt;", tokens[at].content)
+    def raw_html(_renderer: Any, tokens: Any, at: int, _options: Any, env: Any) -> str:
+        return NOT_A_TAG[env["has_files"]].sub("&lt;", tokens[at].content)
 
     for rule in ("math_inline", "math_inline_double", "math_block", "math_block_eqno"):
         parser.add_render_rule(rule, formula)
@@ -105,14 +126,14 @@ def _image_or_link(image: re.Match[str]) -> str:
         allowed = urlsplit(source).hostname in settings.IMAGE_HOSTS
     except ValueError:
         allowed = False
-    if allowed or INLINE_IMAGE.match(source) or re.fullmatch(r"(/[\w.%~-]+)+/?", source):
+    if allowed or _is_uploaded(source) or INLINE_IMAGE.match(source) or re.fullmatch(r"(/[\w.%~-]+)+/?", source):
         return image[0]
     return format_html('<a href="{}">{}: {}</a>', source, _("Picture"), attributes.get("alt") or source)
 
 
 @lru_cache(maxsize=512)
 def render(markdown: str, by_model: bool = False) -> SafeString:
-    clean = _cleaner.clean(_parsers[by_model].render(markdown))
+    clean = _cleaner.clean(_parsers[by_model].render(markdown, {"has_files": bool(REFERENCE.search(markdown))}))
     if "<img" in clean:
         clean = _cleaner.clean(IMAGE.sub(_image_or_link, clean))
     return SafeString(clean.strip())

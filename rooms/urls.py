@@ -1,6 +1,6 @@
 from django.urls import path
 
-from rooms.views import student, teacher
+from rooms.views import media, student, teacher
 
 urlpatterns = [
     path("", student.home, name="home"),
@@ -10,6 +10,7 @@ urlpatterns = [
     path("rooms/<uuid:room_id>/again/", student.again, name="again"),
     path("rooms/<uuid:room_id>/stop/", student.stop, name="stop"),
     path("rooms/<uuid:room_id>/pictures/<int:picture_id>.png", student.picture, name="picture"),
+    path("rooms/<uuid:room_id>/media/<media_name:name>", media.file, name="room-media"),
     path("admin/", teacher.studio, name="studio"),
     path("admin/activity/<str:slug>/", teacher.activity, name="activity"),
     path("admin/activity/<str:slug>/assign/", teacher.assign, name="assign"),
