@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from activities import format, publishing
-from activities.models import Activity, Draft, Version
+from activities.models import Activity, Draft, Step, Version
 from people.models import User
 
 
@@ -29,11 +29,15 @@ def read(source: str) -> format.Reading:
     return publishing.read(source)
 
 
+def title_in(source: str) -> str:
+    sketch = read(source).sketch
+    return (sketch.name if sketch.sections else sketch.title) if sketch else ""
+
+
 @transaction.atomic
 def create(source: str, owner: User, title: str = "") -> Activity:
     """A new activity that is only a draft. `title` stands in when the text has none that can be read."""
-    sketch = read(source).sketch
-    title = (sketch and sketch.sections and sketch.name) or title
+    title = title_in(source) or title
     activity = Activity.objects.create(slug=publishing.free_slug(title), title=title, owner=owner)
     Draft.objects.create(activity=activity, source=source, editor=owner)
     return activity
@@ -43,7 +47,8 @@ def of(activity: Activity) -> Draft:
     """The draft. One with no changes of its own follows the published version."""
     published = activity.published
     fresh = {"source": published.source if published else "", "based_on": published}
-    draft, _new = Draft.objects.select_related("activity", "based_on").get_or_create(activity=activity, defaults=fresh)
+    draft, _new = Draft.objects.select_related("based_on", "editor").get_or_create(activity=activity, defaults=fresh)
+    draft.activity = activity
     if draft.based_on != published and draft.based_on and draft.source == draft.based_on.source:
         Draft.objects.filter(pk=draft.pk, revision=draft.revision).update(
             revision=draft.revision + 1, origins={}, editor=published and published.author, **fresh
@@ -60,12 +65,31 @@ def at(activity: Activity, revision: int) -> Draft:
     return draft
 
 
+def has_changes(draft: Draft) -> bool:
+    published = draft.activity.published
+    return published is None or published.source != draft.source
+
+
+@transaction.atomic
 def save(draft: Draft, source: str, editor: User, renames: Mapping[str, str] | None = None) -> Draft:
     """`renames` gives the new key of each step that this change renames or moves."""
     renames = renames or {}
     origins = {key: origin for key, origin in draft.origins.items() if key not in renames}
     origins |= {new: draft.origins.get(old, old) for old, new in renames.items()}
-    return _change(draft, source=source, origins=origins, editor=editor)
+    _change(draft, source=source, origins=origins, editor=editor)
+    if not draft.activity.published_id and (title := title_in(source)):
+        Activity.objects.filter(pk=draft.pk, published=None).update(title=title)
+    return draft
+
+
+def restore(draft: Draft, version: Version, editor: User) -> Draft:
+    """Put an earlier version's text in the draft. Steps renamed since then keep their results."""
+    published = draft.activity.published
+    then, now = (
+        dict(Step.objects.filter(section__version=each).values_list("identity", "key")) for each in (version, published)
+    )
+    origins = {key: now[identity] for identity, key in then.items() if now.get(identity, key) != key}
+    return _change(draft, source=version.source, origins=origins, based_on=published, editor=editor)
 
 
 @transaction.atomic

@@ -1,10 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from activities.editor.reference import schema
 from opencompletion.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
+    path("schema/activity.json", schema, name="schema"),
     path("admin/reports/", include("reports.urls")),
     path("", include("people.urls")),
     path("", include("activities.urls")),

@@ -52,9 +52,10 @@ def describe(draft: Draft) -> dict[str, Any]:
     return {
         "revision": draft.revision,
         "source": draft.source,
+        "title": drafts.title_in(draft.source) or draft.activity.title,
         "editor": str(draft.editor or ""),
         "version": published and published.number,
-        "changed": published is None or published.source != draft.source,
+        "changed": drafts.has_changes(draft),
         "problems": [asdict(problem) for problem in reading.problems],
         # None when the text is too broken to have steps.
         "steps": reading.sketch

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import AliasChoices, JsonValue, TypeAdapter, ValidationError
 
-from activities.format.definitions import ONE_OR_MANY, Activity, Part
+from activities.format.definitions import ONE_OR_MANY, Activity, Part, Step
 from activities.format.problems import Findings, did_you_mean, quote
 from activities.format.tree import Faulty, Mapping, Node, Path, Scalar, Sequence, is_null
 
@@ -195,8 +195,9 @@ class Builder:
             fix = did_you_mean(key, meant) if meant else "Check its spelling and indentation, or remove it"
             if key[:1].isspace():
                 fix = "Retype the special spaces before it as plain ones"
-            if meant in missing:
+            if meant and (meant in missing or meant in _needed_here(part, node)):
                 missing = [name for name in missing if name != meant]
+                self.blanks.add((*path, meant))
                 self.findings.error(written.start, f"Unknown key {quote(key)}, and {quote(meant)} is missing", fix)
             else:
                 self.findings.warning(written.start, f"Unknown key {quote(key)} is ignored", fix)
@@ -235,6 +236,15 @@ class Builder:
     def blank(self, shape: Shape, path: Path) -> Any:
         self.blanks.add(path)
         return shape.blank()
+
+
+def _needed_here(part: type[Part], node: Mapping) -> set[str]:
+    """The keys that a step needs because of its other keys."""
+    if part is not Step:
+        return set()
+    if "question" in node.keys:
+        return {"buckets", "transitions"}
+    return set() if "content_blocks" in node.keys else {"question", "content_blocks"}
 
 
 def _is_json(value: object) -> bool:

@@ -52,7 +52,9 @@ def _models(places: Places, path: Path, holder: Activity | Step, models: Collect
 
 
 def _content_step(places: Places, path: Path, step: Step) -> None:
-    if not places.is_given((*path, "content_blocks")):
+    if places.is_blank((*path, "question")):
+        return
+    if not (places.is_given((*path, "content_blocks")) or places.is_blank((*path, "content_blocks"))):
         places.error(path, "This step has neither content_blocks nor a question", "Add one of them, or both")
     if idle := sorted(step.model_fields_set - CONTENT_STEP_KEYS - set(MODEL_KEYS)):
         message = f"This step has no question, so it ignores {', '.join(idle)}"

@@ -82,6 +82,12 @@ class Findings:
         text = self.line_text(line)
         return self._line_starts[line - 1] + len(text) - len(text.lstrip())
 
+    def offset_in_text(self, line: int, column: int) -> int:
+        """The offset of a place; one in a line's indentation or dashes counts as the start of its text."""
+        line = min(line, len(self._line_starts))
+        text = self.line_text(line)
+        return self._line_starts[line - 1] + min(len(text), max(column - 1, len(text) - len(text.lstrip(" -"))))
+
     def error(self, offset: int, message: str, fix: str) -> None:
         self._errors += 1
         self._add(offset, "error", message, fix)

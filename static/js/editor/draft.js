@@ -1,21 +1,26 @@
 // The one draft that every panel shows. Requests go out in turn, each with the revision that the last one left.
 
 const AUTOSAVE_MS = 500;
+const RETRY_MS = 3000;
+const PATIENCE_MS = 60_000;
 const root = document.getElementById("editor");
 const events = new EventTarget();
 
 /** As the server last described it, plus `selected`: a step's key, or null. */
 export const draft = { ...JSON.parse(document.getElementById("first-draft").textContent), selected: null };
 
-/** Events: change (draft), select (key), view (name), status (saving, saved or unsaved), conflict (their draft). */
+/** Events: change (draft), select (key), view (name), try (open or not), line (a place in the text to show),
+ *  status (saving, saved or unsaved), failure (message), conflict (see conflict.js). */
 export const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
 export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
 let typed = null;
 let timer;
+let waiting = 0;
 let queue = Promise.resolve();
 
 export const unsavedText = () => typed;
+export const isSaved = () => typed === null && !waiting;
 
 export function select(key) {
   draft.selected = key;
@@ -31,33 +36,80 @@ export function adopt(described) {
 export async function post(path, data) {
   const response = await fetch(path, {
     method: "POST",
-    headers: { "X-CSRFToken": root.dataset.csrf },
+    // Signing in again, in another tab, changes the token.
+    headers: { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? root.dataset.csrf },
     body: data instanceof FormData ? data : JSON.stringify(data),
+    signal: data && "revision" in data ? AbortSignal.timeout(PATIENCE_MS) : null,
   }).catch(() => null);
-  const reply = (await response?.json().catch(() => null)) ?? { error: root.dataset.unreachable };
-  if (reply.conflict) emit("conflict", reply.conflict);
-  if (reply.conflict || reply.error) throw new Error(reply.error ?? root.dataset.conflict);
+  const reply = await response?.json().catch(() => null);
+  if (!reply) {
+    const signedOut = response?.redirected || response?.status === 403;
+    const gone = response?.status === 404 ? root.dataset.gone : root.dataset.unreachable;
+    throw Object.assign(new Error(signedOut ? root.dataset.signedOut : gone), { passing: true });
+  }
+  if (reply.conflict) throw Object.assign(new Error(root.dataset.conflict), { theirs: reply.conflict });
+  if (reply.error) throw new Error(reply.error);
   return reply;
 }
 
 async function change(path, data) {
-  emit("status", "saving");
+  const saving = path === "save/";
+  const sent = saving ? { source: typed } : data;
   try {
-    const reply = await post(path, { ...data, revision: draft.revision });
-    if (typed === data.source) typed = null;
+    const reply = await post(path, { ...sent, revision: draft.revision });
+    if (saving && typed === sent.source) typed = null;
     if (reply.draft) adopt(reply.draft);
     return reply;
-  } finally {
-    emit("status", typed === null ? "saved" : "unsaved");
+  } catch (error) {
+    if (!error.theirs) throw error;
+    const carryOn = await settle(error.theirs, sent);
+    if (saving) return typed === null ? {} : change(path);
+    if (!carryOn) throw error;
+    if (typed !== null) await change("save/");
+    return change(path, data);
+  }
+}
+
+/** Moves on to somebody else's revision, asking first if any text is at stake. Gives whether our change still stands. */
+async function settle(theirs, sent) {
+  if (theirs.source === draft.source || theirs.source === sent.source) {
+    adopt(theirs);
+    return true;
+  }
+  const clash = { theirs, base: draft.source, mine: typed ?? draft.source, sent };
+  const { source, carryOn } = await new Promise((choose) => emit("conflict", { ...clash, choose }));
+  typed = source === theirs.source ? null : source;
+  adopt(theirs);
+  return carryOn;
+}
+
+async function saveTyped() {
+  try {
+    while (typed !== null) await change("save/");
+    emit("failure", "");
+  } catch (error) {
+    emit("failure", error.message);
+    if (error.passing) saveIn(RETRY_MS);
+    throw error;
   }
 }
 
 /** Saves any typed text, then makes a change on the server. A reply's `draft` is adopted. */
 export function send(path, data = {}) {
-  const result = queue.then(async () => {
-    if (typed !== null) await change("save/", { source: typed });
-    return path && change(path, data);
-  });
+  waiting += 1;
+  if (path) emit("status", "saving");
+  let lost = false;
+  const result = queue
+    .then(saveTyped)
+    .then(() => path && change(path, data))
+    .catch((error) => {
+      lost = error.passing;
+      throw error;
+    })
+    .finally(() => {
+      waiting -= 1;
+      if (!waiting) emit("status", typed === null && !lost ? "saved" : "unsaved");
+    });
   queue = result.catch(() => {});
   return result;
 }
@@ -65,9 +117,13 @@ export function send(path, data = {}) {
 /** Resolves once the server has everything. */
 export const flush = () => send(null);
 
+function saveIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(() => flush().catch(() => {}), milliseconds);
+}
+
 export function type(source) {
   typed = source;
   emit("status", "saving");
-  clearTimeout(timer);
-  timer = setTimeout(() => flush().catch(() => {}), AUTOSAVE_MS);
+  saveIn(AUTOSAVE_MS);
 }

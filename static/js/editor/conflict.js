@@ -1,0 +1,43 @@
+// When somebody else has saved first: shows both sets of changes, and asks what to keep.
+
+import { on, post } from "./draft.js";
+
+const dialog = document.getElementById("conflict");
+const setAside = document.getElementById("set-aside");
+const part = (name) => dialog.querySelector(`[data-part="${name}"]`);
+
+const textsIn = (value) =>
+  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+
+function offerDownload(text) {
+  const link = setAside.querySelector("a");
+  URL.revokeObjectURL(link.href);
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
+  setAside.hidden = false;
+}
+
+on("conflict", async ({ theirs, base, mine, sent, choose }) => {
+  const shown = await post("conflict/", { base, mine, theirs: theirs.source }).catch((error) => ({ error }));
+  // A change made in the form is not in the text yet.
+  const pending = textsIn(sent.value).join("\n");
+  const combined = mine === base ? theirs.source : shown.combined;
+  part("who").textContent = theirs.editor || part("who").dataset.unknown;
+  // The server has escaped these.
+  part("theirs").innerHTML = shown.theirs ?? "";
+  part("mine").innerHTML = mine === base ? "" : (shown.mine ?? "");
+  part("pending").textContent = pending;
+  part("waiting").hidden = mine !== base;
+  part("error").textContent = shown.error?.message ?? "";
+  part("both").hidden = combined == null;
+  part("overlap").hidden = shown.combined !== null;
+
+  dialog.returnValue = "";
+  dialog.onclose = () => {
+    const choice = dialog.returnValue;
+    if (!choice) return dialog.showModal();
+    if (choice === "mine") offerDownload(theirs.source);
+    if (choice === "theirs" && (mine !== base || pending)) offerDownload(mine === base ? pending : mine);
+    choose({ source: { both: combined, mine, theirs: theirs.source }[choice], carryOn: choice !== "theirs" });
+  };
+  dialog.showModal();
+});
