@@ -1,9 +1,6 @@
-"""A file's bytes as text."""
+"""An activity file's bytes as text."""
 
-import math
-import os
-
-from charset_normalizer import from_bytes
+from people import text
 
 MAX_BYTES = 2 * 1024 * 1024
 TOO_LARGE = f"The file is larger than {MAX_BYTES // 1024 // 1024} MB"
@@ -23,12 +20,7 @@ def check_size(size: int) -> None:
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Text without any byte-order mark, and with its line ends as they were."""
     check_size(len(data))
-    legacy = os.environ.get("LEGACY_ENCODING") or "cp1252"
-    candidates = [encoding] if encoding else ["utf_8", "utf_16", legacy]
-    matches = from_bytes(data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
-    # Lessons are full of symbols that the library scores as noise, so its ranking must not outvote valid UTF-8.
-    best = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
-    if best is None:
-        message = f"The file is not text in {encoding or f'UTF-8, UTF-16 or {legacy}'}"
-        raise UnreadableFile(message, "Save it as plain text in UTF-8")
-    return str(best)
+    try:
+        return text.decode(data, encoding).text
+    except text.NotText as error:
+        raise UnreadableFile(str(error), "Save it as plain text in UTF-8") from error
