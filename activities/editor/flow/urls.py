@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from activities.editor.flow import views
+
+urlpatterns = [path("", views.picture, name="flow-picture")]

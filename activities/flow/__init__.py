@@ -1,0 +1,1 @@
+"""Pictures of graphs, with no Django. Only `steps` knows about activities."""
