@@ -22,6 +22,10 @@ def editable_by(teacher: User) -> QuerySet[Activity]:
     return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(own_or_shared(teacher))
 
 
+def may_edit(teacher: User, activity: Activity) -> bool:
+    return editable_by(teacher).filter(pk=activity.pk).exists()
+
+
 def visible_to(teacher: User) -> QuerySet[Activity]:
     """Those whose published version they may read, assign and copy."""
     return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(own_or_shared(teacher) | LIBRARY)

@@ -41,10 +41,11 @@ def test_an_upload_comes_back_as_written(client, teacher, encoding):
 
 def test_errors_are_shown_with_their_lines_and_the_text_is_kept(client, teacher):
     client.force_login(teacher)
-    page = client.post(UPLOAD, {"source": SOURCE.replace("step_id", "stepid")}).content.decode()
+    page = client.post(UPLOAD, {"source": SOURCE.replace("step_id", "stepid")}, follow=True).content.decode()
     assert "Line 6" in page
-    assert "with an accent" in page
-    assert not Activity.objects.exists()
+    draft = Activity.objects.get(published=None).draft
+    assert draft.source == SOURCE.replace("step_id", "stepid")
+    assert "/edit/" in page
 
 
 def test_one_bad_file_imports_nothing(db, tmp_path):

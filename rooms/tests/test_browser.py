@@ -12,7 +12,7 @@ from rooms.tests.conftest import VOLCANOES
 def test_from_upload_to_the_report(site, site_model, admin_page, new_page):
     teacher = admin_page
     teacher.get_by_role("link", name="Add an activity").click()
-    teacher.get_by_label("Upload a YAML file").set_input_files(VOLCANOES)
+    teacher.get_by_label("Upload files").set_input_files(VOLCANOES)
     teacher.get_by_role("button", name="Publish").click()
     teacher.get_by_role("button", name="Together in one room").click()
     link = teacher.get_by_label("Link for students").input_value()

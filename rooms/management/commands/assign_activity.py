@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from activities.models import Activity
+from rooms.answering import Refused
 from rooms.assigning import assign
 from rooms.models import Assignment
 
@@ -21,4 +22,7 @@ class Command(BaseCommand):
         if activity is None:
             raise CommandError(f"There is no activity with the slug “{slug}”.")
         mode = Assignment.Mode.TOGETHER if together else Assignment.Mode.OWN
-        self.stdout.write(assign(activity, activity.owner, mode).get_absolute_url())
+        try:
+            self.stdout.write(assign(activity, activity.owner, mode).get_absolute_url())
+        except Refused as refusal:
+            raise CommandError(str(refusal)) from None

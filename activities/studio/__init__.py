@@ -1,0 +1,1 @@
+"""Everything round the editor: starting, bringing in, finding and sharing activities."""

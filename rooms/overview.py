@@ -1,0 +1,50 @@
+"""How a teacher's students are getting on, for the start page."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from people.models import User
+from rooms.models import Answer, Assignment, Run
+
+LONG_WAIT = timedelta(minutes=1)
+RECENT = timedelta(days=7)
+
+
+def with_counts(links: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    """Latest first, with how many students joined each, and how many of them have finished a run."""
+    completed = Q(rooms__runs__status=Run.Status.COMPLETED)
+    return links.annotate(
+        joined=Count("rooms__memberships", distinct=True),
+        finished=Count("rooms__memberships", filter=completed, distinct=True),
+    ).order_by("-created")
+
+
+def links_of(teacher: User) -> QuerySet[Assignment]:
+    """Their own, and for an administrator those made by command as well."""
+    return Assignment.objects.filter(
+        Q(teacher=teacher) | Q(teacher=None) if teacher.is_superuser else Q(teacher=teacher)
+    )
+
+
+def open_links(teacher: User) -> QuerySet[Assignment]:
+    return with_counts(links_of(teacher).filter(closed=False, activity__archived=False).select_related("activity"))
+
+
+def stuck_answers(teacher: User) -> list[dict[str, Any]]:
+    """For each link, the answers that have waited long, and those that failed lately and were not sent again."""
+    now = timezone.now()
+    resent = Answer.objects.filter(run=OuterRef("run"), author=OuterRef("author"), seen=OuterRef("seen"))
+    waiting = Q(status=Answer.Status.WAITING, created__lt=now - LONG_WAIT)
+    failed = Q(status=Answer.Status.FAILED, created__gt=now - RECENT)
+    rows = (
+        Answer.objects.filter(run__room__assignment__in=links_of(teacher))
+        .filter(waiting | failed & ~Exists(resent.exclude(status=Answer.Status.FAILED)))
+        .values(code=F("run__room__assignment__code"), title=F("run__room__assignment__activity__title"))
+        .annotate(waiting=Count("pk", filter=waiting), failed=Count("pk", filter=failed))
+        .annotate(cause=Max("fault"), latest=Max("created"))
+        .order_by("-latest")
+    )
+    return [dict(row) for row in rows]
