@@ -10,7 +10,7 @@ CONTEXT = 3
 MAX_LINES = 3000
 # Marking words takes time in the square of a line's length.
 MAX_WORDS = 300
-HEADING = re.compile(r"\s*(?:- +)?(?:step|section)_id: *(.+)")
+HEADING = re.compile(r"\s*(?:- +)?(?:step|section)_id: *([^#]+)")
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,9 @@ def help_at(reading: Reading, line: int, column: int) -> tuple[FieldHelp | None,
                 fields = spellings(part)
                 used = {fields.get(written) for written in node.keys}
                 others = [_help(part, spelling) for spelling, field in fields.items() if field not in used]
-                here = _help(part, name) if name in fields else None
-                shape = shapes(part)[fields[name]] if here else None
+                if key:
+                    here = _help(part, name) if name in fields else None
+                shape = shapes(part)[fields[name]] if name in fields else None
             else:
                 shape = shape.entry
             node = node.values.get(name)

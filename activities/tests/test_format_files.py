@@ -11,6 +11,8 @@ from activities.format.building import spellings
 from activities.tests.test_format_problems import CLEAN, in_step, swap
 
 REFERENCE = (Path(__file__).parents[2] / "docs/format.md").read_text(encoding="utf-8")
+# Every fenced block, so that an example cannot escape by its label.
+EXAMPLES = re.findall(r"```.*?\n(.*?)```", REFERENCE, re.DOTALL)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -66,7 +68,7 @@ def test_real_activities_have_no_errors(real_activities):
     assert errors and not any(errors.values()), errors
 
 
-@pytest.mark.parametrize("example", re.findall(r"```yaml\n(.*?)```", REFERENCE, re.DOTALL), ids=lambda _: "example")
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda _: "example")
 def test_the_reference_has_clean_examples(example):
     assert read_activity(example, ["MODEL_1"]).problems == []
 

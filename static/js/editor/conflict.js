@@ -1,13 +1,23 @@
 // When somebody else has saved first: shows both sets of changes, and asks what to keep.
 
-import { on, post } from "./draft.js";
+import { draft, on, post } from "./draft.js";
 
 const dialog = document.getElementById("conflict");
 const setAside = document.getElementById("set-aside");
 const part = (name) => dialog.querySelector(`[data-part="${name}"]`);
 
-const textsIn = (value) =>
-  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+function stepText({ source, steps }) {
+  const index = steps.findIndex((step) => step.key === draft.selected);
+  return source.split(/\r\n?|\n/).slice(steps[index].line - 1, steps[index + 1] && steps[index + 1].line - 1).join("\n");
+}
+
+/** The form names a field by its position, so a change to one can follow theirs only if nothing there has moved. */
+function canFollow(sent, theirs) {
+  if (!sent.place) return true;
+  const keys = ({ steps }) => JSON.stringify(steps?.map((step) => step.key));
+  if (!sent.name || keys(draft) !== keys(theirs)) return false;
+  return !draft.steps.some((step) => step.key === draft.selected) || stepText(draft) === stepText(theirs);
+}
 
 function offerDownload(text) {
   const link = setAside.querySelector("a");
@@ -19,8 +29,8 @@ function offerDownload(text) {
 on("conflict", async ({ theirs, base, mine, sent, choose }) => {
   const shown = await post("conflict/", { base, mine, theirs: theirs.source }).catch((error) => ({ error }));
   // A change made in the form is not in the text yet.
-  const pending = textsIn(sent.value).join("\n");
-  const combined = mine === base ? theirs.source : shown.combined;
+  const pending = sent.value ?? "";
+  const combined = !canFollow(sent, theirs) ? null : mine === base ? theirs.source : shown.combined;
   part("who").textContent = theirs.editor || part("who").dataset.unknown;
   // The server has escaped these.
   part("theirs").innerHTML = shown.theirs ?? "";
@@ -29,7 +39,7 @@ on("conflict", async ({ theirs, base, mine, sent, choose }) => {
   part("waiting").hidden = mine !== base;
   part("error").textContent = shown.error?.message ?? "";
   part("both").hidden = combined == null;
-  part("overlap").hidden = shown.combined !== null;
+  part("overlap").hidden = combined !== null;
 
   dialog.returnValue = "";
   dialog.onclose = () => {

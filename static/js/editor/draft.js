@@ -17,6 +17,8 @@ export const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name,
 let typed = null;
 let timer;
 let waiting = 0;
+// Counts the times that our text gave way to theirs, which cancels whatever was queued behind.
+let givenWay = 0;
 let queue = Promise.resolve();
 
 export const unsavedText = () => typed;
@@ -64,7 +66,7 @@ async function change(path, data) {
     if (!error.theirs) throw error;
     const carryOn = await settle(error.theirs, sent);
     if (saving) return typed === null ? {} : change(path);
-    if (!carryOn) throw error;
+    if (!carryOn) return { refused: error.message };
     if (typed !== null) await change("save/");
     return change(path, data);
   }
@@ -79,6 +81,7 @@ async function settle(theirs, sent) {
   const clash = { theirs, base: draft.source, mine: typed ?? draft.source, sent };
   const { source, carryOn } = await new Promise((choose) => emit("conflict", { ...clash, choose }));
   typed = source === theirs.source ? null : source;
+  if (!carryOn) givenWay += 1;
   adopt(theirs);
   return carryOn;
 }
@@ -94,14 +97,16 @@ async function saveTyped() {
   }
 }
 
-/** Saves any typed text, then makes a change on the server. A reply's `draft` is adopted. */
+/** Saves any typed text, then makes a change on the server. A reply's `draft` is adopted.
+ *  If the teacher drops the change for somebody else's, the reply is `{ refused: message }`. */
 export function send(path, data = {}) {
   waiting += 1;
   if (path) emit("status", "saving");
+  const asOf = givenWay;
   let lost = false;
   const result = queue
     .then(saveTyped)
-    .then(() => path && change(path, data))
+    .then(() => path && (asOf === givenWay ? change(path, data) : { refused: root.dataset.conflict }))
     .catch((error) => {
       lost = error.passing;
       throw error;
