@@ -18,13 +18,15 @@ class Valve(asyncio.Event):
 def at_the_readers_pace(application: Application) -> Application:
     async def paced(scope: Any, receive: Any, send: Any) -> None:
         if not isinstance(send, partial):  # Not Daphne, whose `send` is bound to the Twisted request.
-            return await application(scope, receive, send)
+            await application(scope, receive, send)
+            return
         request, valve = send.args[0], Valve()
         valve.set()
 
         async def send_in_turn(message: dict[str, Any]) -> None:
             if not message.get("more_body") or request.channel is None:
-                return await send(message)  # type: ignore[no-any-return]
+                await send(message)
+                return
             request.registerProducer(valve, True)
             try:
                 await send(message)

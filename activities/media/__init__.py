@@ -1,1 +1,1 @@
-"""The pictures, sound, video and documents that teachers upload: what is accepted, how it is written, how it is sent."""
+"""The files that teachers upload: what is accepted, how a block refers to one, and how it is sent."""
