@@ -7,7 +7,7 @@ from functools import lru_cache
 
 # The first to fit a whole heading wins. N is a number or a letter.
 _ROLES = {
-    "number": r"(question |q |item )?(number|no|num|nr|id)|",
+    "number": r"(question |q |item )?(number|no|num|nr|id)",
     "question": r"questions?( text| stem| prompt| wording)?|q|prompt|stem|problem|term|front|pregunta|frage|pergunta",
     "right": r"(correct|right)( (answer|option|choice|response|letter)s?)?( letter| number| no| text| index)?"
     r"|(answer )?key|answer (letter|number)|respuesta correcta|bonne reponse|reponse correcte|richtige antwort",
@@ -31,12 +31,22 @@ _PATTERNS = {role: re.compile(words.replace("N", r"(?:\d\d?|[a-j])")) for role, 
 _REPEATABLE = {"number", "also", "wrong", "option", "hint"}
 
 
-@lru_cache(maxsize=1024)
-def role_of(heading: str) -> str | None:
+def _name(heading: str) -> str:
     # Templates add advice to a heading: "Answer 1 - max 75 characters", "Correct answer(s)".
     name = re.split(r"\s[-–—]\s|\(|\n", heading[:200])[0].replace("#", " number ")
     name = "".join(sign for sign in unicodedata.normalize("NFKD", name) if not unicodedata.combining(sign))
-    name = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+
+
+def _place(heading: str) -> int:
+    """Where an option comes, from its letter or number."""
+    label = re.findall(r"\d+$|.$", _name(heading))[0]
+    return int(label) if label.isdecimal() else ord(label) - ord("a") + 1
+
+
+@lru_cache(maxsize=1024)
+def _role(heading: str) -> str | None:
+    name = _name(heading)
     return next((role for role, pattern in _PATTERNS.items() if pattern.fullmatch(name)), None)
 
 
@@ -44,9 +54,11 @@ def roles(header: Sequence[str]) -> dict[str, list[int]]:
     """The columns that play each role."""
     found: dict[str, list[int]] = {}
     for column, heading in enumerate(header):
-        role = role_of(heading) if heading else None
+        role = _role(heading) if _name(heading) else None
         if role and (role in _REPEATABLE or role not in found):
             found.setdefault(role, []).append(column)
+    found.get("option", []).sort(key=lambda column: _place(header[column]))
+    found.get("hint", []).sort(key=lambda column: _name(header[column]))
     if len(found.get("option", [])) == 1 and not {"right", "answer"} & found.keys():  # "Q" and "A"
         found["answer"] = found.pop("option")
     if stand_in := next((role for role in ("right", "answer", "solution", "also") if role in found), None):

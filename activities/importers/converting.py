@@ -34,7 +34,8 @@ def convert(filename: str, data: bytes, encoding: str | None = None) -> Converte
     if bank is None:
         return None
     if not bank.questions:
-        raise NotImportable(" ".join(["No questions could be read from the file.", *bank.left_out[:5]]))
+        reasons = " ".join(bank.left_out[:5]) or "It holds none. Check that it was saved with its questions."
+        raise NotImportable(f"No questions could be read from the file. {reasons}")
     name = one_line(re.sub(r"(?i)\.(gift|aiken)$", "", path.stem).replace("_", " "))[:100] or "Questions"
     title = name[0].upper() + name[1:]
     source = to_yaml(steps.activity(title, bank.questions))

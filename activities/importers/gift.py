@@ -179,7 +179,7 @@ def _numeric(answer: Answer, text: str) -> Answer:
 
 def _short(answer: Answer, text: str) -> Answer:
     """In Moodle a star stands for any text, unless it follows a backslash."""
-    parts = [part.replace(r"\*", "*") for part in re.split(r"(?<!\\)\*+", text[:1000])]
+    parts = [part.replace(r"\*", "*") for part in re.split(r"(?<!\\)\*+", text)]
     if len(parts) == 1:
         return replace(answer, text=text.replace(r"\*", "*"))
     pattern = "(?is)" + ".*".join(re.escape(part).replace("\\ ", " ") for part in parts)

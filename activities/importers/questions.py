@@ -1,6 +1,6 @@
 """Questions as every kind of file gives them, before they become steps."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from textwrap import shorten
 from typing import Literal
@@ -11,6 +11,7 @@ from activities.importers.wording import Wording
 MAX_QUESTIONS = 2_000
 MAX_ANSWERS = 100
 MAX_CHARACTERS = 30_000
+NOTHING = Wording()
 
 
 class NotImportable(ValueError):
@@ -25,7 +26,7 @@ class LeftOut(ValueError):
 class Answer:
     text: str
     score: float
-    feedback: Wording = Wording()
+    feedback: Wording = NOTHING
     # What accepts a typed answer, where that is not its text.
     rule: MatchRule | None = None
 
@@ -40,9 +41,9 @@ class Question:
     shuffle: bool = False
     hints: list[Wording] = field(default_factory=list)
     # The reply to a wrong answer that has none of its own.
-    if_wrong: Wording = Wording()
+    if_wrong: Wording = NOTHING
     # Shown once the question is over, however it went.
-    explanation: Wording = Wording()
+    explanation: Wording = NOTHING
 
 
 @dataclass
@@ -70,6 +71,10 @@ class Bank:
             raise LeftOut("one of its answers has no text")
         if question.kind not in ("essay", "description") and not any(answer.score > 0 for answer in question.answers):
             raise LeftOut("no answer is marked as right")
+        best = max((answer.score for answer in question.answers), default=1)
+        if best < 1 and question.kind != "select_all":
+            self.note(where, "No answer had full marks, so the best was given them.")
+            question.answers = [replace(one, score=1) if one.score == best else one for one in question.answers]
         if question.kind in ("choice", "select_all"):
             self._distinguish(where, question)
         self.questions.append(question)

@@ -144,7 +144,8 @@ class _Sheet:
     def options(self, row: Row) -> list[str]:
         together = self.cell(row, "options")
         separator = next((sign for sign in "\n|;" if sign in together), ",")
-        return [one_line(text) for text in (together.split(separator) if together else self.cells(row, "option"))]
+        texts = together.split(separator) if together else self.cells(row, "option")
+        return [one_line(text) for text in texts]
 
     def cells(self, row: Row, role: str) -> list[str]:
         return [row.cell(column) for column in self.roles.get(role, [])]

@@ -18,9 +18,10 @@ def activity(title: str, questions: list[Question]) -> Data:
     sections: dict[str, Data] = {}
     for number, question in enumerate(questions, 1):
         name = question.section or title
-        if name not in sections:
-            sections[name] = {"section_id": _section_id(name, sections), "title": name, "steps": []}
-        sections[name]["steps"] += _steps(question, sections[name]["section_id"], f"q{number}")
+        folded = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        if folded not in sections:
+            sections[folded] = {"section_id": _section_id(name, sections), "title": name, "steps": []}
+        sections[folded]["steps"] += _steps(question, sections[folded]["section_id"], f"q{number}")
     return {"title": title, "sections": list(sections.values())}
 
 
@@ -76,8 +77,10 @@ def _marked(question: Question, key: str) -> Data:
         match: dict[str, list[Any]] = {}
         for answer, bucket in placed:
             match.setdefault(bucket, []).append(_rule(answer.rule) if answer.rule else answer.text)
-        if all(answer.rule and answer.rule.number is not None for answer in question.answers):
-            match["incorrect"] = [*match.pop("incorrect", []), {"pattern": ANY_NUMBER}]
+        is_numeric = all(answer.rule and answer.rule.number is not None for answer in question.answers)
+        # The first rule to fit wins, so this one can only come last.
+        if is_numeric and "incorrect" not in list(match)[:-1]:
+            match.setdefault("incorrect", []).append({"pattern": ANY_NUMBER})
         step["match"] = match
     else:
         step["choices"] = {answer.text: bucket for answer, bucket in placed}

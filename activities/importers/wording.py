@@ -1,7 +1,7 @@
 """Imported text, written so that neither Markdown nor a template changes what it says."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from activities.format import templates
 
@@ -18,8 +18,7 @@ _BRACE = re.compile(r"\{(?=[{%])")
 WORD_JOINER = "\u2060"
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(NamedTuple):
     # For players.
     markdown: str = ""
     # For titles, buttons and a model.
