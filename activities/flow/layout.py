@@ -16,8 +16,10 @@ from activities.flow.lettering import wrap
 CARD, PAD, LINE, CHIP = 232, 10, 16, 22
 TITLE_EMS, LABEL_EMS = 14.6, 17.6
 MARGIN, HEADING, GAP, LANE = 24, 36, 30, 8
+# A label this short has its chip beside it, which halves the height of a menu.
+SHORT_EMS, SHORT_WIDTH = 5.2, 66
 NEAR_ROWS = 2
-SIDE_DOOR = 18  # how far down a card a line from its neighbour enters
+SIDE_DOOR = 26  # how far down a card a line from its neighbour enters
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Exit:
     lined: bool
     labels: list[str] = field(default_factory=list)
     chip: str = ""
+    indent: int = 0  # of the chip, when it is beside the label
     top: int = 0  # within its card
     height: int = 0
     points: list[tuple[int, int]] = field(default_factory=list)  # one with no line has a route too, for highlighting
@@ -112,14 +115,13 @@ def _list_exits(graph: Graph, cards: dict[str, Card]) -> None:
         if way.lined:
             entered.add(edge.target)
         label = ", ".join(edge.labels) if edge.count is None else f"{edge.count:,} · {', '.join(edge.labels)}"
-        if source is target:
-            label = f"↻ {label}"
-        elif not near(edge):
+        way.labels = wrap("↻ " * (source is target) + label.removesuffix(" · "), LABEL_EMS, 3)
+        if source is not target and not near(edge):
+            way.indent = SHORT_WIDTH if label and wrap(label, SHORT_EMS, 1) == [label] else 0
             arrow = "→" if source.is_before(target) else "↩"
-            (way.chip,) = wrap(f"{arrow} {target.node.title}", LABEL_EMS - 1, 1)
-        way.labels = wrap(label.removesuffix(" · "), LABEL_EMS, 3)
-        way.height = LINE * len(way.labels) + CHIP * bool(way.chip)
-        way.height += 8 * bool(way.height)
+            (way.chip,) = wrap(f"{arrow} {target.node.title}", LABEL_EMS - 0.5 - way.indent / 12, 1)
+        way.height = LINE * len(way.labels) + CHIP * bool(way.chip and not way.indent)
+        way.height += 10 * bool(way.height)
         source.exits.append(way)
     for card in cards.values():
         card.exits.sort(key=lambda way: (way.edge.target == way.edge.source, not way.lined))
@@ -161,7 +163,7 @@ def _side_by_side(spans: Mapping[str, list[int]]) -> dict[str, int]:
 
 def _route(source: Card, way: Exit, target: Card, lane: int, track: int) -> list[tuple[int, int]]:
     x = source.x + CARD
-    y = source.y + (way.top + way.height // 2 if way.height else SIDE_DOOR + LINE)
+    y = source.y + (way.top + way.height // 2 if way.height else SIDE_DOOR)
     turn = x + 6 + LANE * lane
     if source.is_left_of(target):
         return [(x, y), (turn, y), (turn, target.y + SIDE_DOOR), (target.x, target.y + SIDE_DOOR)]

@@ -35,13 +35,15 @@ def graph_of(activity: Activity, places: Places, words: Words) -> Graph:
     first = list(steps)[:1]
     reached = _spread(first, ((edge.source, edge.target) for edge in edges))
     can_finish = _spread([END], ((edge.target, edge.source) for edge in edges))
+    # With no ending at all, marking every step would hide the ones that nothing leaves.
+    leads_on = can_finish if END in reached else {edge.source for edge in edges if edge.target != edge.source}
     endings = {edge.source for edge in edges if edge.target == END}
 
     def node(step: Step) -> Node:
         marked = {
             "start": step.key in first,
             "unreachable": step.key not in reached,
-            "dead-end": step.key not in can_finish,
+            "dead-end": step.key not in leads_on,
             "broken": any(target not in flow.known for target in step.destinations),
             "ending": step.key in endings,
         }

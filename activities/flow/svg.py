@@ -77,12 +77,12 @@ def _exit(card: Element, way: Exit) -> None:
     _add(card, "path", "flow-rule", d=f"M1 {way.top}H{CARD - 1}")
     css = "flow-label" + " stays" * (way.edge.source == way.edge.target)
     for index, line in enumerate(way.labels):
-        _add(card, "text", css, line, x=PAD, y=way.top + LINE * (index + 1))
+        _add(card, "text", css, line, x=PAD, y=way.top + 1 + LINE * (index + 1))
     if way.chip:
-        top = way.top + way.height - CHIP - 3
+        left, top = PAD + way.indent, way.top + way.height - CHIP - 1
         chip = _add(card, "g", "flow-chip", data_to=way.edge.target)
-        _add(chip, "rect", x=PAD - 2, y=top, width=CARD - 2 * PAD + 4, height=CHIP - 2, rx=10)
-        _add(chip, "text", text=way.chip, x=PAD + 6, y=top + 14)
+        _add(chip, "rect", x=left - 2, y=top, width=CARD - PAD - left + 6, height=CHIP - 2, rx=10)
+        _add(chip, "text", text=way.chip, x=left + 4, y=top + 14)
 
 
 def _counted(count: int | None) -> str:

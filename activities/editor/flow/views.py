@@ -43,4 +43,5 @@ def picture(request: SignedIn, activity: Activity) -> HttpResponse:
     graph = graph_of(reading.sketch, reading.places, words())
     graph = replace(graph, nodes=[node if node.key == END else replace(node, href="#main") for node in graph.nodes])
     marks = Counter(mark for node in graph.nodes if node.key != END for mark in node.marks)
+    marks["end"] = int("unreachable" in graph.nodes[-1].marks)
     return JsonResponse({"svg": draw(lay_out(graph, columns), _("Steps and where they lead")), "marks": marks})

@@ -7,6 +7,8 @@ export function flowPicture(root) {
   const canvas = root.querySelector(".flow-canvas");
   const nodes = () => [...canvas.querySelectorAll(".flow-node")];
   const find = (key) => nodes().find((node) => node.dataset.key === key);
+  const headings = () => [...canvas.querySelectorAll(".flow-heading")];
+  const sections = root.querySelector("select");
   let scale = 1;
   let fitting = "width";
 
@@ -99,6 +101,10 @@ export function flowPicture(root) {
       goTo(marked[(marked.findIndex((node) => node.tabIndex === 0) + 1) % marked.length]);
     }
   });
+  sections.addEventListener("change", () => {
+    const heading = headings()[sections.selectedIndex - 1];
+    canvas.scrollTop = heading ? (heading.y.baseVal[0].value - 30) * scale : 0;
+  });
   new ResizeObserver(() => zoom(fitting)).observe(canvas);
 
   return {
@@ -108,11 +114,13 @@ export function flowPicture(root) {
       canvas.innerHTML = svg;
       zoom(fitting);
       canvas.scrollTo(scrollLeft, scrollTop);
+      sections.length = 1;
+      sections.append(...headings().map((heading) => new Option(heading.textContent)));
       makeStop(nodes()[0]);
       goTo(find(key));
       for (const button of root.querySelectorAll("[data-find]")) {
         button.hidden = !marks[button.dataset.find];
-        button.querySelector("span").textContent = marks[button.dataset.find];
+        button.querySelector("span")?.replaceChildren(marks[button.dataset.find]);
       }
     },
     mark(key) {
