@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from activities.editor.form import views
+
+urlpatterns = [
+    path("show/", views.show, name="show-form"),
+    path("change/", views.change, name="change-by-form"),
+    path("undo/", views.undo, name="undo-form-change"),
+]
