@@ -41,11 +41,17 @@ class Slot:
 
 
 class PairKeeper(Composer):
-    """Also records each mapping's entries as written, with its merges and repeated keys."""
+    """Also records each mapping's entries as written, merges and repeats included, and aliases with no anchor."""
 
     def __init__(self, source: str, findings: Findings) -> None:
         super().__init__(source, findings)
         self.pairs: dict[int, list[Any]] = {}
+        self.loose_aliases: set[str] = set()
+
+    def alias(self, event: Any, depth: int) -> Node:
+        if event.anchor not in self.anchors:
+            self.loose_aliases.add(f"*{event.anchor}")
+        return super().alias(event, depth)
 
     def mapping(self, start: int, end: int, children: list[Node], under: str) -> Node:
         node = super().mapping(start, end, children, under)
@@ -75,6 +81,7 @@ class Document:
             raise CannotEdit(f"Line {findings.line_and_column(offset)[0]}: {message}. {fix}.") from refusal
         self.root = root or Scalar(len(text), len(text), typed=True)
         self._pairs = composer.pairs
+        self.loose_aliases = composer.loose_aliases
         self.faults = sum(problem.severity == "error" for problem in findings.problems)
 
     @property

@@ -6,7 +6,7 @@ from typing import Any
 
 from activities.format.editing import writing
 from activities.format.editing.document import Document, Slot, Splice, is_block_text
-from activities.format.tree import Scalar
+from activities.format.tree import Mapping, Scalar
 
 FOLD_AT = 100
 COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
@@ -21,7 +21,9 @@ def replace(document: Document, slot: Slot, value: Any) -> Splice:
         lines = writing.to_yaml(value).replace("\n", document.newline)
         return node.start, end, before + (lines if end == len(text) else lines.removesuffix(document.newline))
     style = node.style if isinstance(node, Scalar) else ""
-    anchor = f" &{node.anchor}" if node.anchor else ""
+    # Only a mapping can be merged, so one that becomes something else gives up its anchor.
+    keeps_anchor = node.anchor and (isinstance(value, dict) or not isinstance(node, Mapping))
+    anchor = f" &{node.anchor}" if keeps_anchor else ""
     if slot.in_brackets:
         written = f"{anchor} {writing.inline(value, style, in_brackets=True)}"
         if slot.key and node.start == end:  # `{a}` and `{a: }` both leave the value out
@@ -30,7 +32,7 @@ def replace(document: Document, slot: Slot, value: Any) -> Splice:
 
     lines_after = _lines(document, slot, value, style)
     is_block = is_block_text(node) or document.is_indented(slot)
-    if len(lines_after) == 1 and not is_block and node.start < end:
+    if len(lines_after) == 1 and not (is_block or writing.is_filled(value)) and node.start < end:
         return node.start, end, (anchor + lines_after[0])[1:]
     first, *rest = lines_after
     column = document.column(slot.start)

@@ -11,7 +11,7 @@ from typing import Any
 from activities.format.editing.arranging import New, Plan, arrange
 from activities.format.editing.document import CannotEdit, Document, Slot, Splice
 from activities.format.editing.replacing import replace
-from activities.format.tree import Faulty, Mapping, Scalar, Sequence
+from activities.format.tree import Mapping, Scalar, Sequence
 
 # An edit takes one round for each level at which entries come or go, and one or two more for aliases.
 MAX_ROUNDS = 12
@@ -22,12 +22,12 @@ def settle(original: Document, intended: Any, started: Document | None = None) -
     """`started` is the original with any splices made that the data alone does not imply, such as a move."""
     document = started or original
     for _ in range(MAX_ROUNDS):
-        comparison = Comparison(document, mends_merges=not original.faults)
+        comparison = Comparison(document, lost=document.loose_aliases - original.loose_aliases)
         comparison.value(Slot(document.root), document.data, intended)
         # Aliases wait, since changing their anchor may be all that they need.
         if splices := comparison.own or comparison.shared:
             document = document.spliced(splices)
-        elif original.faults or not document.faults:
+        elif not comparison.lost and (original.faults or not document.faults):
             return document
         else:
             break
@@ -48,16 +48,17 @@ def is_merge(slot: Slot) -> bool:
 
 
 class Comparison:
-    def __init__(self, document: Document, mends_merges: bool) -> None:
-        self.document, self.mends_merges = document, mends_merges
+    def __init__(self, document: Document, lost: set[str]) -> None:
+        self.document = document
+        # The aliases whose anchors this edit has taken away.
+        self.lost = lost
         self.own: list[Splice] = []
         self.shared: list[Splice] = []
 
     def value(self, slot: Slot, found: Any, intended: Any) -> None:
         node = slot.node
         # A merge that has lost its anchor may leave the data as it was, so it has to be looked for.
-        has_lost_anchor = self.mends_merges and self.document.faults and not node.borrowed
-        if same(found, intended) and not (has_lost_anchor and isinstance(node, Mapping | Sequence)):
+        if same(found, intended) and not (self.lost and isinstance(node, Mapping | Sequence) and not node.borrowed):
             return
         if isinstance(node, Scalar) and same(node.value, intended):
             return
@@ -85,7 +86,7 @@ class Comparison:
             if child.key and index not in merges:
                 written.setdefault(child.key.text, []).append(index)
         merged = [key for key in found if key not in written]
-        is_lost = self.mends_merges and any(_lacks_anchor(children[index]) for index in merges)
+        is_lost = any(self._has_lost_anchor(children[index]) for index in merges)
         keeps_merges = not is_lost and all(key in intended for key in merged)
 
         plan: Plan = []
@@ -109,10 +110,9 @@ class Comparison:
             if len(indexes) == 1:
                 self.value(children[indexes[0]], found[key], intended[key])
 
-
-def _lacks_anchor(merge: Slot) -> bool:
-    node = merge.node
-    return any(isinstance(item, Faulty) for item in (node.items if isinstance(node, Sequence) else [node]))
+    def _has_lost_anchor(self, merge: Slot) -> bool:
+        aliases = merge.node.items if isinstance(merge.node, Sequence) else [merge.node]
+        return any(self.document.text[alias.start : alias.end] in self.lost for alias in aliases)
 
 
 def _align(found: list[Any], intended: list[Any]) -> Iterator[int | New]:

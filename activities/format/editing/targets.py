@@ -71,12 +71,12 @@ def lead_past(data: Any, doomed: Collection[Placed]) -> None:
     following = dict(zip(keys, [*keys[1:], END], strict=True))
     onward = following | {step.key: jump for step in steps if (jump := _jump(step)) in following or jump == END}
 
-    def next_kept(key: str) -> str:
-        return next((later for later in keys[keys.index(key) + 1 :] if later in kept), END)
+    def kept_after(key: str) -> list[str]:
+        return [*(later for later in keys[keys.index(key) + 1 :] if later in kept), END]
 
     def heir(key: str) -> str:
         trail = _trail(key, onward, gone)
-        return trail[-1] if trail[-1] not in gone else next_kept(key)
+        return trail[-1] if trail[-1] not in gone else kept_after(key)[0]
 
     heirs = {key: heir(key) for key in gone}
     content = gone | {key for key, step in kept.items() if step.fields.get("question") is None}
@@ -85,9 +85,11 @@ def lead_past(data: Any, doomed: Collection[Placed]) -> None:
             if holder[key] not in gone:
                 continue
             # A way back must not become a step that leads to itself, or a circle that never asks anything.
-            is_circle = holder is step.fields and step.key in _trail(heirs[holder[key]], onward, content)
-            if is_circle or heirs[holder[key]] == step.key:
-                holder[key] = onward[step.key] = next_kept(step.key)
+            through = content if _jump(step) else ()
+            options = [heirs[holder[key]], *kept_after(step.key)]
+            holder[key] = next(option for option in options if step.key not in _trail(option, onward, through))
+            if through:
+                onward[step.key] = holder[key]
     retarget(data, heirs)
 
 
