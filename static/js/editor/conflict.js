@@ -27,11 +27,18 @@ function offerDownload(text) {
 }
 
 on("conflict", async ({ theirs, base, mine, sent, choose }) => {
+  // It opens at once, so that nothing more is typed into text that the choice will replace.
+  part("who").textContent = theirs.editor || part("who").dataset.unknown;
+  part("choices").hidden = true;
+  part("loading").hidden = false;
+  dialog.returnValue = "";
+  dialog.onclose = () => dialog.showModal();
+  dialog.showModal();
+
   const shown = await post("conflict/", { base, mine, theirs: theirs.source }).catch((error) => ({ error }));
   // A change made in the form is not in the text yet.
   const pending = sent.value ?? "";
   const combined = !canFollow(sent, theirs) ? null : mine === base ? theirs.source : shown.combined;
-  part("who").textContent = theirs.editor || part("who").dataset.unknown;
   // The server has escaped these.
   part("theirs").innerHTML = shown.theirs ?? "";
   part("mine").innerHTML = mine === base ? "" : (shown.mine ?? "");
@@ -40,8 +47,9 @@ on("conflict", async ({ theirs, base, mine, sent, choose }) => {
   part("error").textContent = shown.error?.message ?? "";
   part("both").hidden = combined == null;
   part("overlap").hidden = combined !== null;
+  part("choices").hidden = false;
+  part("loading").hidden = true;
 
-  dialog.returnValue = "";
   dialog.onclose = () => {
     const choice = dialog.returnValue;
     if (!choice) return dialog.showModal();
@@ -49,5 +57,4 @@ on("conflict", async ({ theirs, base, mine, sent, choose }) => {
     if (choice === "theirs" && (mine !== base || pending)) offerDownload(mine === base ? pending : mine);
     choose({ source: { both: combined, mine, theirs: theirs.source }[choice], carryOn: choice !== "theirs" });
   };
-  dialog.showModal();
 });
