@@ -1,6 +1,6 @@
 // The dialog in which a teacher uploads or reuses a file, and describes it for students who cannot see or hear it.
 
-import { emit, flush, post } from "./draft.js";
+import { flush, post } from "./draft.js";
 
 const MB = 1024 * 1024;
 const editor = document.getElementById("editor");
@@ -114,7 +114,6 @@ async function upload(file) {
   const reply = request.response ?? { error: editor.dataset.unreachable };
   if (reply.error) throw new Error(reply.error);
   list(reply);
-  emit("media", reply.missing);
   part("status").textContent = words("uploaded", reply.name);
   return reply.files.find(({ name }) => name === reply.name);
 }
