@@ -13,7 +13,16 @@ def arrange(graph: Graph, columns: int) -> list[list[Node]]:
         if order[edge.source] < order[edge.target]:
             sources[edge.target].append(edge.source)
     rows: list[list[Node]] = []
-    for _, members in groupby(graph.nodes, lambda node: node.group):
+    after_lone = False
+    for group, grouped in groupby(graph.nodes, lambda node: node.group):
+        members = list(grouped)
+        # Groups of one node stand side by side when they are alternatives, as in a branching story.
+        lone = len(members) == 1 and group is not None
+        has_room = lone and after_lone and len(rows[-1]) < columns
+        after_lone = lone
+        if has_room and not any(node.key in sources[members[0].key] for node in rows[-1]):
+            rows[-1] += members
+            continue
         depths: dict[str, int] = {}
         layers = defaultdict(list)
         depth = 0

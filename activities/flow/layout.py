@@ -7,7 +7,7 @@ unless it is that target's only way in.
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from activities.flow.graph import Edge, Graph, Node
 from activities.flow.grid import arrange
@@ -55,7 +55,9 @@ class Card:
 @dataclass(frozen=True)
 class Band:
     title: str
+    left: int
     top: int
+    width: int
     height: int
 
 
@@ -91,8 +93,10 @@ def lay_out(graph: Graph, columns: int = 3) -> Layout:
                 card.x, card.y = lefts[card.column], y
             y += max(card.height for card in row) + PAD
         y += PAD // 2
-        if group is not None:
-            bands.append(Band(graph.groups[group], top, y - top))
+        # Only a group's single row is ever shared with other groups.
+        starts = {card.node.group: card.x - MARGIN + PAD for card in reversed(row) if card.node.group is not None}
+        for (key, left), (_, right) in pairwise([*reversed(starts.items()), ("", x + PAD)]):
+            bands.append(Band(graph.groups[key], left, top, right - PAD - left, y - top))
 
     for card in cards.values():
         for way in card.exits:

@@ -13,13 +13,13 @@ def draw(layout: Layout, name: str) -> str:
     svg = Element("svg", size, viewBox=f"0 0 {layout.width} {layout.height}", role="group", direction="ltr")
     svg.attrib |= {"class": "flow-picture", "aria-label": name}
     for band in layout.bands:
-        _add(svg, "rect", "flow-band", x=PAD, y=band.top, width=layout.width - 2 * PAD, height=band.height, rx=12)
+        _add(svg, "rect", "flow-band", x=band.left, y=band.top, width=band.width, height=band.height, rx=12)
     ways = [way for card in layout.cards.values() for way in card.exits if way.points]
     for way in sorted(ways, key=lambda way: not way.lined):
         _line(svg, way)
     for band in layout.bands:
-        for title in wrap(band.title, (layout.width - 2 * MARGIN) / 17, 1):
-            _add(svg, "text", "flow-heading", title, x=MARGIN, y=band.top + 24)
+        for title in wrap(band.title, (band.width - MARGIN) / 16.5, 1):
+            _add(svg, "text", "flow-heading", title, x=band.left + MARGIN - PAD, y=band.top + 24)
     for card in layout.cards.values():
         _card(svg, card, layout)
     return tostring(svg, encoding="unicode")

@@ -115,6 +115,15 @@ def test_nothing_overlaps_and_no_line_crosses_a_card(links, columns):
     assert sum(len(card.exits) for card in layout.cards.values()) == len(edges)
 
 
+def test_alternative_sections_stand_side_by_side():
+    nodes = [Node(key, key, key) for key in "abcd"]
+    edges = [Edge(*pair) for pair in ("ab", "ac", "bd", "cd")]
+    layout = lay_out(Graph(nodes, edges, {key: key for key in "abcd"}))
+    assert [(card.row, card.column) for card in layout.cards.values()] == [(0, 0), (1, 0), (1, 1), (2, 0)]
+    for band, card in zip(layout.bands, layout.cards.values(), strict=True):
+        assert band.title == card.node.group and band.left < card.x < band.left + band.width - CARD
+
+
 def test_real_activities_are_tidy_and_agree_with_the_validator(real_activities):
     for path in real_activities.glob("*.yaml"):
         reading = read_file(path)
