@@ -1,5 +1,6 @@
 import re
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -162,3 +163,14 @@ def test_other_files_are_left_to_be_read_as_activities():
 def test_too_many_questions_are_refused():
     with pytest.raises(NotImportable, match="more than"):
         convert("a.gift", b"Q {T}\n\n" * 2001)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "answers"),
+    [("csv", ["Nile", "Rhine\nPo", "Donau", "2.5"]), ("gift", ["Nitrogen", "99", "True"]), ("aiken", ["Mercury"])],
+)
+def test_the_manuals_examples_play(suffix, answers):
+    manual = (Path(__file__).parents[2] / "docs/importing.md").read_text(encoding="utf-8")
+    quiz = Quiz(f"example.{suffix}", re.search(f"```{suffix}\n(.*?)```", manual, re.DOTALL)[1])
+    assert quiz.left_out == []
+    quiz.finish(*answers)
