@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from activities import access, attachments, drafts, importers, publishing
+from activities import access, attachments, drafts, publishing
 from activities.forms import FilesForm, TitleForm
 from activities.starters import STARTERS
 from activities.studio import intake, media, parcels, starting
@@ -39,7 +39,6 @@ def upload(request: SignedIn) -> HttpResponse:
         "form": form,
         "starters": STARTERS.values(),
         "to_copy": access.visible_to(request.user).filter(archived=False).order_by("-created")[:6],
-        "suffixes": ", ".join(sorted(importers.SUFFIXES)),
         "most_files": parcels.MOST_FILES,
         "most_megabytes": parcels.MOST_BYTES // parcels.MEGABYTE,
     }

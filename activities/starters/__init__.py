@@ -24,7 +24,7 @@ STARTERS = {
         Starter("quiz", _("Quiz"), _("Questions in order, with hints and another try.")),
         Starter("story", _("Story"), _("Students decide what happens, and the path branches.")),
         Starter("discussion", _("Discussion"), _("Students take a side, then meet the other one.")),
-        Starter("game", _("Game"), _("Pick a challenge, solve it and collect points.")),
+        Starter("game", _("Game"), _("Pick a challenge, solve it and win a prize.")),
         Starter("blank", _("Blank"), _("One question, for you to build on.")),
     )
 }

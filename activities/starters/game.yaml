@@ -6,7 +6,7 @@ sections:
       - step_id: hall
         title: Choose a door
         content_blocks:
-          - Two doors lead out. The wooden one is worth 5 points. The iron one is harder, and worth 10.
+          - Two doors lead out. The wooden one hides silver. The iron one is harder, and hides gold.
         question: Which door do you try?
         tokens_for_ai: Pick the door that the student names.
         buckets: [wooden_door, iron_door]
@@ -27,11 +27,9 @@ sections:
           correct: ["25"]
         transitions:
           correct:
-            metadata_add:
-              points: n+10
             content_blocks:
-              - The bolts slide back.
-            next_section_and_step: game:score
+              - The bolts slide back. You win the gold!
+            next_section_and_step: game:finish
           incorrect:
             content_blocks:
               - It stays shut. Try the wooden door instead.
@@ -45,14 +43,12 @@ sections:
           correct: ["15"]
         transitions:
           correct:
-            metadata_add:
-              points: n+5
             content_blocks:
-              - The door creaks open.
+              - The door creaks open. You win the silver!
           incorrect:
             content_blocks:
               - It stays shut. Look at the gaps between the numbers.
-      - step_id: score
-        title: Your score
+      - step_id: finish
+        title: Finish
         content_blocks:
-          - "The game is over. You scored {{metadata.points}} points."
+          - The game is over. Play again to try the other door.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from activities import drafts, format, importers, publishing
 from activities.studio import media, parcels
@@ -13,6 +14,10 @@ from people.models import User
 
 ERRORS_LISTED = 10
 LARGEST_QUESTION_FILE = 50 * parcels.MEGABYTE
+UNKNOWN_KIND = gettext_lazy(
+    "This is not an activity (YAML) or a file of questions (GIFT, Aiken, CSV or XLSX). "
+    "Pictures go in a zip, in a folder named media beside their activity."
+)
 
 
 @dataclass
@@ -72,13 +77,13 @@ def _take(parcel: Parcel, teacher: User) -> Result:
             raise BadParcel(_("The file is too large to be a list of questions. Split it."))
         converted = importers.convert(path.name, parcel.file.read())
     elif path.suffix and not parcel.is_yaml:
-        raise BadParcel(
-            _("This is not an activity (.yaml) or a file of questions (%s). Pictures go in a media folder, in a zip.")
-            % ", ".join(sorted(importers.SUFFIXES))
-        )
+        raise BadParcel(str(UNKNOWN_KIND))
     reading = publishing.read(converted.source if converted else text_of(parcel.file))
     if not reading.source.strip():
         raise BadParcel(_("The file is empty."))
+    # Notes that came along in a zip should not each become a broken draft.
+    if not parcel.is_yaml and "sections" not in reading.source:
+        raise BadParcel(str(UNKNOWN_KIND))
     if converted or reading.errors:
         activity = drafts.create(reading.source, teacher, converted.title if converted else path.stem)
     else:

@@ -86,7 +86,7 @@ def check_totals(found: list[Parcel]) -> None:
 
 def on_disk(path: Path) -> Parcel:
     def item(file: Path) -> Item:
-        return Item(PurePosixPath(file.as_posix()), file.stat().st_size, partial(file.open, "rb"))
+        return Item(PurePosixPath(file.as_posix()), file.stat().st_size, lambda: file.open("rb"))
 
     # A link could lead to any file on the machine.
     beside = [item(file) for file in sorted(path.parent.glob(f"{MEDIA}/*")) if file.is_file() and not file.is_symlink()]

@@ -51,9 +51,9 @@ def upload(client, teacher, settings, tmp_path):
 
 def test_each_file_has_its_own_result(upload):
     files = {"good.yaml": SOURCE, "bad.yml": "sections: [", "quiz.txt": AIKEN, "notes.docx": "PK", "empty.yaml": ""}
-    page = upload(files | {"broken.zip": "no", "binary.yaml": b"a\0\0\0b"})
+    page = upload(files | {"README": "Enjoy.", "broken.zip": "no", "binary.yaml": b"a\0\0\0b"})
     results = {each["filename"]: (bool(each["slug"]), each["published"]) for each in page.context["results"]}
-    refused = dict.fromkeys(["notes.docx", "empty.yaml", "broken.zip", "binary.yaml"], (False, False))
+    refused = dict.fromkeys(["README", "notes.docx", "empty.yaml", "broken.zip", "binary.yaml"], (False, False))
     assert results == {"good.yaml": (True, True), "bad.yml": (True, False), "quiz.txt": (True, False)} | refused
     assert Activity.objects.get(slug="bad").draft.source == "sections: ["
     assert "/admin/activity/bad/edit/" in page.text

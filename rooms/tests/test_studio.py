@@ -102,7 +102,7 @@ def test_the_library_gives_only_what_is_published(activity, teacher, colleague, 
 @pytest.mark.parametrize("source", [SOURCE, "sections: [", "sections: [{steps: [3]}]", "[]"])
 def test_every_page_copes_with_a_draft(teacher, source):
     url, client = drafts.create(source, teacher, "Rough").get_absolute_url(), as_user(teacher)
-    for page in ("/admin/", "/admin/reports/completion/", "/admin/activities/activity/add/", url, f"{url}revise/"):
+    for page in ("/admin/", "/admin/reports/", "/admin/activities/activity/add/", url, f"{url}revise/"):
         assert client.get(page).status_code == 200
     assert client.get(f"{url}download/").text == source
     assert "Publish it first" in client.post(f"{url}assign/", {"mode": "own"}, follow=True).text
@@ -121,7 +121,7 @@ def test_what_has_results_is_archived_and_not_deleted(first, assignment, teacher
     for action in ("stop", "again"):
         client.post(f"{first.room.get_absolute_url()}{action}/")
     assert [model.objects.count() for model in (Assignment, Membership, Run)] == [1, 1, 1]
-    assert "First student" in client.get("/admin/reports/completion/").text
+    assert "First student" in client.get("/admin/reports/").text
     assert ["Volcanoes" in client.get(page).text for page in ("/admin/", "/admin/?shelf=archive")] == [False, True]
     client.post(f"{url}archive/", {"remove": ""})
     client.post(f"{first.room.get_absolute_url()}again/")
