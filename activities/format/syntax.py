@@ -12,6 +12,7 @@ ONE_PAIR = 'Put the whole text in one pair of double quotes, and write \\" for a
 UNCLOSED = ("this quote is never closed", "End the text with the same straight quote")
 # A line's value: what follows its indentation, dashes and key.
 VALUE = re.compile(r"[ ]*(?:- +)*(?:[\w-]+: +)?(.*)")
+SPECIAL_SPACE_AFTER_KEY = re.compile(r"[ ]*(?:- +)*[\w-]+:[^\S \t]")
 KEY_WITHOUT_SPACE = re.compile(r"[ ]*(?:- +)*[a-z_]+:\S")
 
 
@@ -46,6 +47,13 @@ def _diagnose(problem: str, context: str, offset: int, opened: int, findings: Fi
         return line_start + line.index("\t"), "this line has a tab", "Indent with spaces in place of tabs"
     if odd := re.match(r"[ -]*([^\S ])", line):
         return line_start + odd.start(1), "this line is indented with a special space", "Retype it with plain spaces"
+    if line.startswith("```"):
+        return line_start, "this line is a Markdown code fence", "Delete each line that starts with three backticks"
+    # The parser may stumble only on the line after.
+    for suspect in {number, max(number - 1, 1)}:
+        if odd := SPECIAL_SPACE_AFTER_KEY.match(findings.line_text(suspect)):
+            at = findings.offset_in_text(suspect, odd.end())
+            return at, "a special space follows this colon", "Retype it as a plain space"
     if "simple key" in context:
         fix = "Write key: value, with a space after the colon, or indent text that carries on from the line above"
         return offset, "a key and a colon were expected here", fix

@@ -51,6 +51,9 @@ def extra_step(fields):
 
 
 ERRORS = [
+    (f"```yaml # here\n{CLEAN}```\n", "code fence"),
+    (swap("title: Frog", "title:\xa0Frog # here"), "special space"),
+    (swap("section_id: pond", "section_id:\xa0pond # here"), "special space"),
     (swap("        title: Frog", "\ttitle: Frog # here"), "tab"),
     (swap("title: Frog", "title: Frog: a life # here"), "double quotes"),
     (swap("title: Frog", "“title”: Frog # here"), "curly quotes"),
