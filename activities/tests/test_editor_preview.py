@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -115,3 +117,14 @@ def test_a_run_belongs_to_its_activity(ask, teacher):
 def test_a_colleague_sees_nothing(client, colleague, draft, path):
     client.force_login(colleague)
     assert client.post(f"/admin/activity/{draft.activity.slug}/edit/{path}/", {}, "application/json").status_code == 404
+
+
+@pytest.mark.parametrize("standing", [False, True])
+def test_a_script_s_picture_is_posted_or_stands(ask, draft, teacher, standing):
+    png = base64.b64encode(b"\x89PNG\r\n\x1a\n").decode()
+    script = f"script_result = {{'plot_image': '{png}', 'set_background': {standing}}}"
+    source = LESSON.replace("content_blocks: [Two.]", "run_processing_script: true")
+    drafts.save(draft, f'{source}        processing_script: "{script}"\n', teacher)
+    turn = ask("answer", run=ask("start", step="s:count")["run"], text="2")
+    image = f'<img src="data:image/png;base64,{png}"'
+    assert (image in (turn["board"] or ""), image in turn["html"]) == (standing, not standing)

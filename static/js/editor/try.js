@@ -85,6 +85,7 @@ function add(turn) {
 }
 
 async function start(step) {
+  from = step;
   const mine = ++round;
   working(false);
   try {
@@ -92,7 +93,6 @@ async function start(step) {
     revision = draft.revision;
     const turn = await post("try/start/", { step });
     if (mine !== round) return;
-    from = step;
     turns = [];
     part("turns").replaceChildren();
     add(turn);
