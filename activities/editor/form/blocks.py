@@ -19,14 +19,12 @@ def form(sheet: Sheet, name: str, label: str, owner: Path, blocks: list[Block]) 
     for index, block in enumerate(blocks):
         what, where = _("block %d") % (index + 1), (*path, index)
         shown = Field("text", f"{label} {index + 1}" if index else label, "markdown")
-        buttons = [
-            *sheet.arrows(name, what, index, count, partial(editing.reorder, sheet.source, where)),
-            sheet.remover(f"{name}.{index}", what, where, count, f"{name}.{max(index - 1, 0)}"),
-        ]
+        buttons = []
+        if count > 1:
+            buttons = sheet.arrows(name, what, index, count, partial(editing.reorder, sheet.source, where))
+            buttons.append(sheet.remover(f"{name}.{index}", what, where, count, f"{name}.{max(index - 1, 0)}"))
         text = sheet.field(f"{name}.{index}", block, where, shown)
-        rows.append(
-            {"text": text, "buttons": buttons if count > 1 else [], "unshown": ["show_if"] if block.show_if else []}
-        )
+        rows.append({"text": text, "buttons": buttons, "unshown": ["show_if"] if block.show_if else []})
     if not blocks:
         # There is always somewhere to type.
         rows = [{"text": sheet.add(f"{name}.0", label, "markdown", partial(sheet.append, path, 0), path=path)}]

@@ -64,8 +64,7 @@ def _step(sheet: Sheet) -> dict[str, Any]:
 
     def move(place: Place, focus: str) -> Outcome:
         edited = editing.move_step(sheet.source, step.key, sections[place[0]].section_id, place[1])
-        # A section that is left empty goes, so the step is found again by its key.
-        return Outcome(edited.source, dict(edited.renames), edited.select or step.key, focus)
+        return Outcome(edited.source, dict(edited.renames), place, focus)
 
     # Past either end of its section, a step goes into the next.
     up = (at, index - 1) if index else (at - 1, len(sections[at - 1].steps))
@@ -86,7 +85,6 @@ def _step(sheet: Sheet) -> dict[str, Any]:
                 (at, max(index - 1, 0)),
                 editing.delete_step,
                 step.key,
-                disabled=len(sheet.activity.steps) == 1,
             ),
         ],
         "text": blocks.form(sheet, "text", _("Text"), sheet.path, step.content_blocks),

@@ -21,8 +21,8 @@ Place = tuple[int, ...]
 class Outcome:
     source: str
     renames: dict[str, str] = field(default_factory=dict)
-    # The form to show next (a place or a step's key), if it is another, and the control to focus there.
-    place: Place | str | None = None
+    # The form to show next, if it is another, and the control to focus there.
+    place: Place | None = None
     focus: str = ""
 
 

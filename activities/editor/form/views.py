@@ -75,8 +75,7 @@ def _save(request: SignedIn, draft: Draft, outcome: Outcome, place: Place) -> Ht
     check_size(len(outcome.source.encode()))
     if outcome.source != draft.source:
         drafts.save(draft, outcome.source, request.user, outcome.renames)
-    key = outcome.place if isinstance(outcome.place, str) else None
-    form = _form(draft.source, outcome.place if isinstance(outcome.place, tuple) else place, key)
+    form = _form(draft.source, outcome.place or place)
     return JsonResponse({"draft": describe(draft), "renames": outcome.renames, "focus": outcome.focus, **form})
 
 
@@ -95,7 +94,7 @@ def _sheet(source: str, place: Place, key: str | None = None) -> Sheet | None:
     return Sheet(reading, activity, place)
 
 
-def _form(source: str, place: Place, key: str | None) -> dict[str, Any]:
+def _form(source: str, place: Place, key: str | None = None) -> dict[str, Any]:
     if (sheet := _sheet(source, place, key)) is None:
         return {"html": render_to_string("editor/form/unreadable.html"), "place": place, "key": None}
     form, found = parts.form(sheet), problems.by_place(sheet)

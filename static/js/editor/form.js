@@ -68,7 +68,6 @@ async function save(field) {
     return act(() => change(name, value));
   }
   state.sending = true;
-  const turn = ++asked;
   const reply = await change(field.name, valueOf(field), AS_TYPED.includes(field.dataset.kind)).catch((error) => {
     // The teacher chose somebody else's text, and was offered this as a download.
     if (error.theirs) unsaved.delete(field);
@@ -85,7 +84,7 @@ async function save(field) {
     return emit("status", "unsaved");
   }
   if (unsaved.get(field) === state) unsaved.delete(field);
-  if (turn === asked) draw(reply, { keep: document.activeElement });
+  if (!waiting) draw(reply, { keep: document.activeElement });
 }
 
 function saveAll() {
