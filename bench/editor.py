@@ -15,10 +15,12 @@ from playwright.sync_api import Page, sync_playwright
 from activities.format import MAX_BYTES, read_file
 from opencompletion.launch import Site, launched
 
-# Timed inside the command's process, so that starting Python is not counted.
+# Timed inside the command's process, after another import, so that start-up is not counted.
 IMPORT = """
 import time
+from django.conf import settings
 from django.core.management import call_command
+call_command("import_activity", min(settings.FIXTURES_DIR.glob("*.yaml")), slug="warm-up")
 start = time.perf_counter()
 call_command("import_activity", {file!r}, slug={slug!r})
 print(time.perf_counter() - start)
