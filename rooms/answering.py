@@ -5,12 +5,11 @@ from uuid import UUID
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
+from activities.engine import LONGEST_ANSWER
 from rooms.access import Seat
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
 from rooms.queues import PLAY
-
-LONGEST_ANSWER = 10_000
 
 
 class Refused(Exception):

@@ -1,6 +1,6 @@
 """What every request from the editor has in common, and what the browser is told about the draft."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import wraps
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, ValidationError
 
-from activities import access, drafts
+from activities import access, attachments, drafts, format
 from activities.format.places import steps_with_paths
 from activities.models import Activity, Draft
 from people.access import SignedIn, teachers_only
@@ -46,6 +46,13 @@ def body(request: SignedIn, shape: type[Body]) -> Body:
         raise Refused(_("That could not be understood. Reload the page.")) from None
 
 
+def _missing_files(draft: Draft) -> Iterator[format.Problem]:
+    for name in attachments.missing(draft.activity, draft.source):
+        line = draft.source.count("\n", 0, max(0, draft.source.find(f"media/{name}"))) + 1
+        message = _("The file %s has not been uploaded") % name
+        yield format.Problem(line, 1, "warning", message, _("Add it with “Add picture or file”, or correct its name."))
+
+
 def describe(draft: Draft) -> dict[str, Any]:
     reading = drafts.read(draft.source)
     published = draft.activity.published
@@ -56,7 +63,7 @@ def describe(draft: Draft) -> dict[str, Any]:
         "editor": str(draft.editor or ""),
         "version": published and published.number,
         "changed": drafts.has_changes(draft),
-        "problems": [asdict(problem) for problem in reading.problems],
+        "problems": [asdict(problem) for problem in sorted([*reading.problems, *_missing_files(draft)])],
         # None when the text is too broken to have steps.
         "steps": reading.sketch
         and [

@@ -4,10 +4,11 @@ from .asking import default_feedback_model, rubric
 from .requests import FeedbackRequest, Question
 from .rules import decide_by_rule
 from .state import Feedback, Heard, Picture, Prompt, State, Text, Turn
-from .turns import apply, cancel, hear, move_on, prompt, start
+from .turns import LONGEST_ANSWER, apply, cancel, hear, move_on, prompt, start
 from .world import ScriptOutcome, TurnFailed, World
 
 __all__ = [
+    "LONGEST_ANSWER",
     "Feedback",
     "FeedbackRequest",
     "Heard",

@@ -18,6 +18,7 @@ NOT_YET = "That is not possible yet."
 OUT_OF_ATTEMPTS = "That was the last attempt at this question."
 LANGUAGE_KEY = "language"
 MAX_LANGUAGE_NAME = 60
+LONGEST_ANSWER = 10_000
 
 
 def start(activity: Activity, world: World, username: str, at: str | None = None) -> Turn:

@@ -55,3 +55,11 @@ def test_an_unchanged_draft_follows_an_upload_and_a_changed_one_asks_first(draft
     with pytest.raises(drafts.PublishedMeanwhile):
         drafts.publish(drafts.of(activity), teacher)
     assert "Edited" in drafts.publish(drafts.of(activity), teacher, over_newer=True).source
+
+
+def test_the_editor_warns_of_a_file_that_was_never_uploaded(client, draft, teacher):
+    drafts.save(draft, lesson("a", text='"![A frog](media/frog.png)"'), teacher)
+    client.force_login(teacher)
+    (problem,) = client.get(f"/admin/activity/{draft.activity.slug}/edit/").context["draft"]["problems"]
+    assert (problem["line"], problem["severity"]) == (5, "warning")
+    assert "frog.png" in problem["message"]

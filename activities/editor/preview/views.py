@@ -7,11 +7,10 @@ from pydantic import BaseModel
 from activities import engine
 from activities.editor.exchange import Refused, body, editing
 from activities.editor.preview.run import Preview
+from activities.engine import LONGEST_ANSWER
 from activities.models import Activity
 from activities.terminal import Played
 from people.access import SignedIn
-
-LONGEST_ANSWER = 10_000
 
 
 class Start(BaseModel):
