@@ -177,7 +177,7 @@ def test_a_stale_change_and_a_stranger_are_turned_away(form, colleague):
 
 
 def test_one_field_of_each_real_file_changes_only_its_line(real_activities):
-    readings = [reading for path in sorted(real_activities.glob("*.yaml")) if (reading := read_file(path)).activity]
+    readings = [read_file(path) for path in sorted(real_activities.glob("*.yaml"))]
     assert readings
     for reading in readings:
         source = controls(reading.source, (0, 0))["title"].apply("A new title").source

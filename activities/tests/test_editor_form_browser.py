@@ -72,7 +72,7 @@ def test_a_branching_lesson_is_built_tried_published_and_edited_during_play(site
     link = site.url + site.manage("assign_activity", teacher.url.split("/")[5]).strip()
     early = join(new_page, link, "Early")
     answer(early, "a sandwich #incorrect")
-    expect(early.get_by_text("It is dark in there.")).to_be_visible()
+    expect(early.get_by_text("It is dark in there.", exact=True)).to_be_visible()
 
     open_step(form, "Right ending")
     field(form, "Short name").fill("treasure")

@@ -35,6 +35,7 @@ def form(sheet: Sheet, name: str, label: str, owner: Path, blocks: list[Block]) 
         "name": name,
         "label": label,
         "rows": rows,
-        "add": sheet.button(f"{name}.add", _("Add a block"), sheet.append, path, count, "", focus=f"{name}.{count}"),
+        "add": count
+        and sheet.button(f"{name}.add", _("Add a block"), sheet.append, path, count, "", focus=f"{name}.{count}"),
         "preview": partial(rendering.render, "\n\n".join(block.text for block in blocks)),
     }

@@ -45,6 +45,8 @@ def card(sheet: Sheet, step: Step, index: int) -> dict[str, Any]:
     def ask_for_feedback(ticked: str) -> str:
         return editing.set_value(source, feedback_path, {}) if ticked else sheet.without(source, feedback_path)
 
+    ticked = any(other.ai_feedback for other in step.transitions.values())
+    for_all = (step.feedback_tokens_for_ai or step.feedback_prompts) and not ticked
     rules = _rules(sheet, step, bucket, name)
     return {
         "id": name,
@@ -73,6 +75,7 @@ def card(sheet: Sheet, step: Step, index: int) -> dict[str, Any]:
                 ask_for_feedback,
                 value=feedback is not None,
                 path=feedback_path,
+                help=_("With none ticked, this step gives feedback on every answer.") if for_all else "",
             ),
             *(sheet.fields(f"{name}.feedback.", feedback, feedback_path, fields.FEEDBACK) if feedback else []),
         ],
