@@ -124,6 +124,7 @@ def test_new_branches_do_not_run_into_each_other(form):
 
 def test_problems_stand_beside_their_fields_in_plain_words(form):
     assert "whole number" in beside(form.change("hint.0.attempt", "0"), "hint.0.attempt")
+    assert 'value="-4"' in form.change("max_attempts_per_step", "-4")["html"]
     form.change("bucket.1.rule.add.pattern")
     reply = form.change("bucket.1.rule.0.pattern", "(")
     assert "backslash" in beside(reply, "bucket.1.rule.0.pattern")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from activities.editor.form.fields import Field, Kind, Options, Words
 from activities.format import Reading, editing
 from activities.format.definitions import Activity, Part
-from activities.format.tree import Mapping, Path
+from activities.format.tree import Mapping, Path, Scalar
 from activities.format.values import as_number
 
 # () is the activity, (1,) its second section, and (1, 0) that section's first step. A rename leaves these alone.
@@ -96,6 +96,14 @@ class Sheet:
         definition, value = type(part).model_fields[shown.key], getattr(part, shown.key)
         # A block or rule that is written as plain text stays so.
         where = path if shown.key == part.shorthand and not self.keys(path) else (*path, shown.key)
+
+        # A faulty value is shown as written, beside what is wrong with it.
+        if (
+            (places := self.reading.places)
+            and places.is_blank(where)
+            and isinstance(node := places.node(where), Scalar)
+        ):
+            value = node.text
 
         def write(typed: str) -> str:
             new = _parse(shown, typed, value)

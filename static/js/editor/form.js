@@ -108,6 +108,8 @@ async function act(request) {
     notice.textContent = reply.refused;
     return active?.focus();
   }
+  // Rows may have shifted, so a refused value could now stand in another's field.
+  for (const [field, { sending, message }] of unsaved) if (reply.draft && sending && message) unsaved.delete(field);
   const same = reply.key ? reply.key === shown.key : `${reply.place}` === `${shown.place}`;
   draw(reply, { another: !same });
   if (!active || (document.activeElement !== document.body && !sheet.contains(document.activeElement))) return;
