@@ -112,7 +112,7 @@ def _id(sheet: Sheet, key: str, value: str, rename: Callable[..., editing.Edited
     def write(typed: str) -> editing.Edited | str:
         return sheet.source if typed.strip() == value else rename(sheet.source, old, typed.strip())
 
-    explanation = _("What points here follows if you change it.")
+    explanation = _("Paths to here follow a rename.")
     return sheet.add(key, _("Short name"), "name", write, value=value, path=(*sheet.path, key), help=explanation)
 
 
