@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from activities.models import Activity
 from activities.studio.parcels import MOST_FILES
-from people.models import User
+from people.models import Role, User
 
 
 class SeveralFilesInput(forms.FileInput):
@@ -53,7 +53,9 @@ class ColleagueForm(forms.Form):
 
     def __init__(self, activity: Activity, data: Any = None) -> None:
         super().__init__(data)
-        teachers = User.objects.filter(is_staff=True, is_active=True).exclude(activities=activity)
+        teachers = User.objects.filter(role__in=[Role.TEACHER, Role.ADMINISTRATOR], is_active=True).exclude(
+            activities=activity
+        )
         sharers = User.objects.filter(pk__in=activity.shared_with.values("pk"))
         self.offered = teachers.exclude(pk__in=sharers).order_by("name", "username")
         field = self.fields["colleague"]

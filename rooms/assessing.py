@@ -6,8 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from people.models import User
-from rooms.access import Seat
-from rooms.answering import Refused
+from rooms.access import Refused, Seat
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
 
@@ -35,7 +34,7 @@ def request(seat: Seat) -> None:
         raise Refused(_("Nothing has changed since you last asked."))
     message = _place_for(seat.user)
     announce(seat.room.pk, [message])
-    post(run, seq, [message])
+    post(seat.room.pk, seq, [message], run)
 
 
 def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:

@@ -9,7 +9,7 @@ from activities.models import Activity
 from activities.versions import why_unavailable
 from people.models import User
 from rooms import runs
-from rooms.answering import Refused
+from rooms.access import Refused
 from rooms.models import Assignment, Membership, Room
 
 MOST_LEARNERS = 5_000

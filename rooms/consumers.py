@@ -1,50 +1,35 @@
 """A room's socket. It saves answers and relays events, and never waits for a model or a script."""
 
+import asyncio
 import json
 import logging
+import random
 import time
-from typing import Annotated, Any, Literal
-from uuid import UUID
+from contextlib import suppress
+from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.contrib import auth
 from django.db import Error
-from django.http import Http404
+from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, Field, TypeAdapter
 
-from rooms import answering, assessing, events, screen
-from rooms.access import Seat
+from rooms import events, screen
+from rooms.access import Refused, Seat
+from rooms.actions import actions
 from rooms.database import await_database
 
 logger = logging.getLogger(__name__)
 
-Count = Annotated[int, Field(ge=0, lt=2**31)]
 MOST_REQUESTS_A_SECOND = 200
-
-
-class Sync(BaseModel):
-    type: Literal["sync"]
-    after: Count
-
-
-class Send(BaseModel):
-    type: Literal["answer"]
-    key: UUID
-    text: Any
-    run: Count
-    seen: Count
-
-
-class Assess(BaseModel):
-    type: Literal["assess"]
-
-
-REQUESTS: TypeAdapter[Sync | Send | Assess] = TypeAdapter(Annotated[Sync | Send | Assess, Field(discriminator="type")])
+RECHECK_SECONDS = 60  # In case the event that asks for a check is lost.
+WITHDRAWN = 4404
 
 
 class RoomConsumer(AsyncWebsocketConsumer):
     seat: Seat
+    watching: asyncio.Task[None] | None = None
     second = requests_this_second = 0
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -53,44 +38,62 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         try:
-            self.seat = await await_database(Seat, self.scope["user"], self.scope["url_route"]["kwargs"]["room_id"])
+            self.seat = await await_database(self._take_seat)
         except Http404:
             await self.close()
             return
-        self.groups = [events.group(self.seat.room.pk)]
-        await self.channel_layer.group_add(self.groups[0], self.channel_name)
+        self.groups = [events.group(self.seat.room.pk), events.person(self.seat.user.pk)]
+        for group in self.groups:
+            await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
+        self.watching = asyncio.create_task(self._watch())
+
+    async def disconnect(self, code: int) -> None:
+        if self.watching:
+            self.watching.cancel()
+
+    def _take_seat(self) -> Seat:
+        """The session is read afresh, so that signing out or a new password ends it here too."""
+        request, session = HttpRequest(), self.scope["session"]
+        request.session = session.__class__(session.session_key)
+        return Seat(auth.get_user(request), self.scope["url_route"]["kwargs"]["room_id"])
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(RECHECK_SECONDS * random.uniform(0.5, 1))
+            with suppress(Error):
+                await self.seat_changed({})
+
+    async def seat_changed(self, event: dict[str, Any]) -> None:
+        try:
+            self.seat = await await_database(self._take_seat)
+        except Http404:
+            self.seat.plays = self.seat.teaches = False
+            await self.close(WITHDRAWN)
+        else:
+            await self.send(json.dumps({"type": "update", "seat": await await_database(screen.show_seat, self.seat)}))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._flooded():
             await self.close(4429)
-            return
-        request = None
+        elif reply := await self._reply_to(text_data or ""):
+            await self.send(json.dumps(reply))
+
+    async def _reply_to(self, text: str) -> dict[str, Any] | None:
         try:
-            request = REQUESTS.validate_python(json.loads(text_data or ""))
-            reply = await await_database(self._handle, request)
-        except (ValueError, RecursionError):
-            reply = {"type": "refused", "reason": _("That could not be understood. Reload the page.")}
-        except answering.Refused as refusal:
-            reply = {"type": "refused", "reason": str(refusal)}
-            if isinstance(request, Send):
-                reply["key"] = str(request.key)
+            request = json.loads(text)
+            action = actions()[request["type"]].model_validate(request)
+        except (ValueError, RecursionError, KeyError, TypeError):
+            return {"type": "refused", "reason": _("That could not be understood. Reload the page.")}
+        try:
+            return await await_database(action.perform, self.seat)
+        except (Refused, Http404) as refusal:
+            reason = str(refusal) if isinstance(refusal, Refused) else _("That is not in this room.")
+            return {"type": "refused", "reason": reason, "key": str(getattr(action, "key", ""))}
         except Error as error:
             # The browser keeps its answer, and sends it again until it is acknowledged.
             logger.warning("The database failed a socket's request: %s", type(error).__name__)
-            reply = {"type": "trouble", "reason": _("The server cannot save just now. Keep this page open.")}
-        if reply:
-            await self.send(json.dumps(reply))
-
-    def _handle(self, request: Sync | Send | Assess) -> dict[str, Any]:
-        if isinstance(request, Sync):
-            return screen.catch_up(self.seat, request.after)
-        if isinstance(request, Assess):
-            assessing.request(self.seat)
-            return {}
-        text = request.text if isinstance(request.text, str) else ""
-        status = answering.save(self.seat, request.run, request.seen, request.key, text)
-        return {"type": "update", "answers": {str(request.key): status}}
+            return {"type": "trouble", "reason": _("The server cannot save just now. Keep this page open.")}
 
     def _flooded(self) -> bool:
         second = int(time.monotonic())

@@ -9,6 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from channels.layers import get_channel_layer
+from django.db import transaction
 from redis import RedisError
 
 logger = logging.getLogger(__name__)
@@ -16,6 +17,10 @@ logger = logging.getLogger(__name__)
 
 def group(room_id: UUID) -> str:
     return f"room.{room_id.hex}"
+
+
+def person(user_id: int) -> str:
+    return f"person.{user_id}"
 
 
 @cache
@@ -26,9 +31,9 @@ def _loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
-async def _send(room_id: UUID, event: dict[str, Any]) -> None:
+async def _send(to: str, event: dict[str, Any]) -> None:
     try:
-        await get_channel_layer().group_send(group(room_id), event)
+        await get_channel_layer().group_send(to, event)
     except RedisError as error:
         logger.warning("Redis did not take an event: %s", error)
 
@@ -42,4 +47,9 @@ def publish(
         "audience": audience,
         "for_others": for_others and json.dumps(for_others),
     }
-    asyncio.run_coroutine_threadsafe(_send(room_id, event), _loop())
+    asyncio.run_coroutine_threadsafe(_send(group(room_id), event), _loop())
+
+
+def recheck(to: str) -> None:
+    """Once this transaction commits, have the sockets of a `group` or a `person` take their seats again."""
+    transaction.on_commit(lambda: asyncio.run_coroutine_threadsafe(_send(to, {"type": "seat.changed"}), _loop()))

@@ -5,6 +5,7 @@ from functools import partial
 from uuid import UUID
 
 from django.db import connection, transaction
+from django.db.models import F
 
 from rooms import events, screen
 from rooms.models import Message, Room, Run
@@ -21,12 +22,33 @@ def take_places(room_id: UUID, count: int) -> int:
         return cursor.fetchone()[0] - count + 1
 
 
-def post(run: Run, first: int, messages: Sequence[Message]) -> None:
+def post(room_id: UUID, first: int, messages: Sequence[Message], run: Run | None = None) -> None:
     for seq, message in enumerate(messages, first):
-        message.room_id, message.run, message.seq = run.room_id, run, seq
+        message.room_id, message.seq = room_id, seq
+        if run:
+            message.run = run
     for message in Message.objects.bulk_create(messages):
         if message.task:
             WRITE.ring_on_commit(message.pk)
+
+
+@transaction.atomic
+def say(room_id: UUID, *messages: Message) -> None:
+    """Add messages that are no part of a turn."""
+    first = take_places(room_id, len(messages))
+    announce(room_id, messages)
+    post(room_id, first, messages)
+
+
+@transaction.atomic
+def amend(message: Message, **changes: object) -> None:
+    """Change a finished message. Each change has a number, so a browser that was away catches up with it."""
+    room = Room.objects.filter(pk=message.room_id)
+    room.update(amendments=F("amendments") + 1)
+    changes["amendment"] = room.values_list("amendments", flat=True).get()
+    Message.objects.filter(pk=message.pk).update(**changes)
+    message.refresh_from_db()
+    announce(message.room_id, [message])
 
 
 def announce(room_id: UUID, messages: Sequence[Message], run: Run | None = None) -> None:

@@ -58,7 +58,7 @@ def record(run: Run, turn: engine.Turn, answer: Answer | None = None) -> None:
     if old_board and old_board != run.board_id:
         Picture.objects.filter(pk=old_board).delete()
     announce(run.room_id, [answer.message, *messages] if answer else messages, run)
-    post(run, first, messages)
+    post(run.room_id, first, messages, run)
     if run.status == Run.Status.PLAYING and run.asked_at == run.revision and not settings.MODELS:
         READ_AHEAD.ring_on_commit(run.pk)
 

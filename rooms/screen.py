@@ -33,19 +33,31 @@ def _framed(kind: str, label: str, html: str, pending: bool) -> str:
 
 
 def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
-    if answer := message.answer:
+    if message.hidden and not teacher:
+        pending, html = False, _framed(Message.Kind.NOTICE, "", _("A teacher has hidden this message."), False)
+    elif answer := message.answer:
         pending = answer.status == Answer.Status.WAITING
         context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
-        html: str = render_to_string("rooms/answer.html", context)
+        html = render_to_string("rooms/answer.html", context)
     else:
         pending = message.task is not None
         html = _framed(message.kind, message.label, message.html, pending)
-    return {"seq": message.seq, "kind": message.kind, "pending": pending, "html": html}
+    return {"seq": message.seq, "kind": message.kind, "pending": pending, "html": html, "amendment": message.amendment}
 
 
 def hide_message(message: Message) -> dict[str, Any]:
     """Stands for somebody else's message, so that the numbers have no gap."""
-    return {"seq": message.seq, "kind": "hidden", "pending": False, "html": ""}
+    return {"seq": message.seq, "kind": "hidden", "pending": False, "html": "", "amendment": message.amendment}
+
+
+def show_seat(seat: Seat) -> dict[str, Any]:
+    """What this person may do just now. A reason stands for "no"."""
+    return {
+        "teaches": seat.teaches,
+        "steers": seat.steers,
+        "no_answering": seat.why_no_answering(),
+        "no_chatting": seat.why_no_chatting(),
+    }
 
 
 def show_run(run: Run) -> dict[str, Any]:
@@ -90,15 +102,21 @@ def update(messages: Sequence[Message], run: Run | None = None, seat: Seat | Non
 
 def opening_place(room: Room) -> int:
     """A room opens on its latest run, or on the last page of that."""
+    if not room.assignment_id:
+        return max(0, room.last_seq - PAGE)
     first = Message.objects.filter(run=room.runs.order_by("-pk").values("pk")[:1]).aggregate(Min("seq"))["seq__min"]
     return max((first or 1) - 1, room.last_seq - PAGE)
 
 
-def catch_up(seat: Seat, after: int) -> dict[str, Any]:
-    """The next page of messages, and on the last page the run."""
+def catch_up(seat: Seat, after: int, amendment: int | None = None) -> dict[str, Any]:
+    """The next page of messages, and on the last page the run and any earlier ones changed since `amendment`."""
     # The run is read first, so that it is never ahead of the question on the screen.
     run = seat.room.runs.order_by("pk").last()
-    found = list(seat.room.messages.filter(seq__gt=after).select_related("answer__author").order_by("seq")[: PAGE + 1])
+    amendments = Room.objects.values_list("amendments", flat=True).get(pk=seat.room.pk)
+    messages = seat.room.messages.select_related("answer__author", "author").order_by("seq")
+    found = list(messages.filter(seq__gt=after)[: PAGE + 1])
     if len(found) > PAGE:
         return update(found[:PAGE], None, seat) | {"more": True}
-    return update(found, run, seat)
+    if amendment is not None and amendment < amendments:
+        found += messages.filter(seq__lte=after, amendment__gt=amendment)
+    return update(found, run, seat) | {"amendment": amendments, "seat": show_seat(seat)}

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from rooms.views import media, student, teacher
 
@@ -15,4 +15,8 @@ urlpatterns = [
     path("admin/activity/<str:slug>/", teacher.activity, name="activity"),
     path("admin/activity/<str:slug>/assign/", teacher.assign, name="assign"),
     path("admin/assignment/<slug:code>/", teacher.assignment, name="assignment"),
+    path("", include("rooms.chat.urls")),
+    path("", include("rooms.safety.urls")),
+    path("", include("rooms.live.urls")),
+    path("", include("rooms.talking.urls")),
 ]

@@ -5,8 +5,7 @@ import pytest
 from activities.llm.gateway import ModelUnavailable
 from activities.publishing import publish
 from rooms import assessing, assigning, screen, turns
-from rooms.access import Seat
-from rooms.answering import Refused
+from rooms.access import Refused, Seat
 from rooms.tests.conftest import VOLCANOES, Student
 
 

@@ -16,8 +16,7 @@ from people.forms import GuestForm
 from people.guests import sign_in_guest
 from people.models import User
 from rooms import assigning, runs, screen
-from rooms.access import Seat
-from rooms.answering import Refused
+from rooms.access import Refused, Seat
 from rooms.models import Assignment, Room, latest_status
 
 
@@ -62,7 +61,7 @@ def room(request: HttpRequest, room_id: UUID) -> HttpResponse:
         "room": seat.room,
         "first": screen.catch_up(seat, after) | {"after": after},
         "earlier": max(0, after - 5 * screen.PAGE),
-        "join_path": seat.room.assignment.get_absolute_url(),
+        "join_path": seat.room.assignment and seat.room.assignment.get_absolute_url(),
     }
     return render(request, "rooms/room.html", context)
 

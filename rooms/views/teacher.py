@@ -23,8 +23,7 @@ from activities.versions import why_unavailable
 from codeexec import sandbox
 from people.access import SignedIn, teachers_only
 from rooms import assigning, overview
-from rooms.access import assignments_taught_by
-from rooms.answering import Refused
+from rooms.access import Refused, assignments_taught_by
 from rooms.models import Assignment, Membership, latest_status
 
 SHELF_PAGE = 60

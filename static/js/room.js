@@ -1,11 +1,10 @@
 // Keeps a room's page in step with the server. An answer is kept here until the server says that it is saved.
 
-import { Line } from "./line.js";
 import { Reply } from "./reply.js";
+import { emit, interceptors, line, newKey, page, say } from "./seat.js";
 import { Transcript } from "./transcript.js";
 
 const byId = (id) => document.getElementById(id);
-const page = byId("room").dataset;
 const talk = byId("talk");
 const first = JSON.parse(byId("first-update").textContent);
 const kept = JSON.parse(sessionStorage.getItem(page.store)) ?? { draft: "", unsent: null };
@@ -17,22 +16,18 @@ let live = false;
 let following = true;
 let anchor = null; // The top of the latest turn, which should not scroll out of sight.
 let ticks = 0;
+let amendment = 0;
 
-const line = new Line(page.socket);
 const reply = new Reply(answer);
-const transcript = new Transcript(byId("messages"), first.after, (element) => {
-  if (live) byId("spoken").append(Object.assign(document.createElement("p"), { textContent: element.textContent }));
+const transcript = new Transcript(byId("messages"), first.after, (element, finished) => {
+  emit("message", element);
+  if (live && finished) byId("spoken").append(Object.assign(document.createElement("p"), { textContent: element.textContent }));
 });
-const sync = () => line.send({ type: "sync", after: transcript.settled });
+const sync = () => line.send({ type: "sync", after: transcript.settled, amendment });
 const atBottom = () => talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
 
-function newKey() {
-  // crypto.randomUUID needs HTTPS.
-  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("")
-    .replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-}
-
 function answer(text) {
+  if (interceptors.some((takes) => takes(text))) return true;
   if (kept.unsent) return false;
   keep({ unsent: { type: "answer", key: newKey(), text, run: run.id, seen: run.revision } });
   line.send(kept.unsent);
@@ -41,11 +36,6 @@ function answer(text) {
   anchor = null;
   draw();
   return true;
-}
-
-function say(text) {
-  byId("trouble").textContent = text;
-  byId("trouble").hidden = !text;
 }
 
 function draw() {
@@ -77,7 +67,12 @@ function showRun() {
   for (const element of document.querySelectorAll("[data-while-playing]")) element.hidden = run.ended;
 }
 
-function update({ messages = [], answers = {}, run: latest, more }) {
+function update({ messages = [], answers = {}, run: latest, more, seat, amendment: amended }) {
+  amendment = amended ?? amendment;
+  if (seat && "plays" in page) {
+    byId("stopped").textContent = seat.no_answering;
+    byId("stopped").hidden = !seat.no_answering;
+  }
   const heldBefore = transcript.settled;
   for (const message of messages) transcript.put(message);
   if (kept.unsent?.key in answers) keep({ unsent: null });
@@ -91,7 +86,7 @@ function update({ messages = [], answers = {}, run: latest, more }) {
     run = newest;
     showRun();
   }
-  if (more) line.send({ type: "sync", after: messages.at(-1).seq });
+  if (more) line.send({ type: "sync", after: messages.at(-1).seq, amendment });
   else if (transcript.hasGap) setTimeout(() => transcript.hasGap && sync(), 200);
   draw();
 }
@@ -155,5 +150,8 @@ byId("assess")?.addEventListener("click", ({ target }) => {
 reply.text = kept.draft;
 reply.box.addEventListener("input", () => keep({ draft: reply.text }));
 
-update(first);
-live = true;
+// By then the page's other modules are listening.
+addEventListener("DOMContentLoaded", () => {
+  emit("update", first);
+  live = true;
+});

@@ -6,10 +6,10 @@ export class Transcript {
   #ahead = new Set();
   #last;
 
-  constructor(list, after, onFinished) {
+  constructor(list, after, onShown) {
     this.list = list;
     this.#last = after;
-    this.onFinished = onFinished;
+    this.onShown = onShown;
   }
 
   /** Every message up to this number is here and will not change. */
@@ -25,25 +25,28 @@ export class Transcript {
     return this.#pending.size > 0;
   }
 
-  put({ seq, pending, html }) {
+  put({ seq, pending, html, amendment }) {
     const known = seq <= this.#last || this.#ahead.has(seq);
-    if (known && !this.#pending.has(seq)) return;
+    const old = this.#shown.get(seq);
+    if (known && !(amendment > old?.amendment || (this.#pending.has(seq) && amendment === old.amendment))) return;
     if (!known) this.#ahead.add(seq);
     while (this.#ahead.delete(this.#last + 1)) this.#last++;
     if (pending) this.#pending.add(seq);
     else this.#pending.delete(seq);
 
-    const old = this.#shown.get(seq);
-    if (old?.html === html) return;
+    if (old?.html === html) {
+      old.amendment = amendment;
+      return;
+    }
     const element = document.createRange().createContextualFragment(html).firstElementChild;
     old?.element?.remove();
-    this.#shown.set(seq, { element, html });
+    this.#shown.set(seq, { element, html, amendment });
     if (!element) return;
     element.dataset.seq = seq;
     let next = null;
     for (let at = this.list.lastElementChild; at && Number(at.dataset.seq) > seq; at = at.previousElementSibling) next = at;
     this.list.insertBefore(element, next);
-    if (!pending) this.onFinished(element);
+    this.onShown(element, !pending && (!known || amendment === old.amendment));
   }
 
   stream({ seq, text }) {

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from activities.models import Activity
-from rooms.answering import Refused
+from rooms.access import Refused
 from rooms.assigning import assign
 from rooms.models import Assignment
 

@@ -1,6 +1,4 @@
 import json
-import secrets
-import uuid
 
 from django.conf import settings
 from django.db import models
@@ -10,54 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from activities.engine import State
-from activities.models import Activity, Step, Version
-
-CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that is easily read as another.
-
-
-def new_code() -> str:
-    return "".join(secrets.choice(CODE_LETTERS) for _letter in range(10))
-
-
-class Assignment(models.Model):
-    """An activity that a teacher has opened to whoever has its link."""
-
-    class Mode(models.TextChoices):
-        OWN = "own", _("Each at their own pace")
-        TOGETHER = "together", _("Together in one room")
-
-    activity = models.ForeignKey(Activity, models.PROTECT, related_name="assignments")
-    # Empty for a link made by command, whose results only administrators see.
-    teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="assignments")
-    mode = models.CharField(max_length=10, choices=Mode, default=Mode.OWN)
-    code = models.CharField(max_length=20, unique=True, default=new_code)
-    closed = models.BooleanField(default=False, help_text="Nobody new can join.")
-    created = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.activity} ({self.code})"
-
-    def get_absolute_url(self) -> str:
-        return reverse("join", args=[self.code])
-
-
-class Room(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="rooms")
-    last_seq = models.PositiveIntegerField(default=0)
-    created = models.DateTimeField(default=timezone.now)
-
-    def get_absolute_url(self) -> str:
-        return reverse("room", args=[self.id])
-
-
-class Membership(models.Model):
-    room = models.ForeignKey(Room, models.CASCADE, related_name="memberships")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
-    joined = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["room", "user"], name="member_once")]
+from activities.models import Step, Version
+from rooms.models.rooms import Room
 
 
 class Picture(models.Model):
@@ -153,32 +105,3 @@ class Grade(models.Model):
     provisional = models.BooleanField(default=False)
     superseded_by = models.OneToOneField("self", models.SET_NULL, null=True, blank=True, related_name="supersedes")
     created = models.DateTimeField(default=timezone.now)
-
-
-class Message(models.Model):
-    class Kind(models.TextChoices):
-        CONTENT = "content"
-        QUESTION = "question"
-        HINT = "hint"
-        NOTICE = "notice"
-        ANSWER = "answer"
-        FEEDBACK = "feedback"
-        PICTURE = "picture"
-        ASSESSMENT = "assessment"
-
-    room = models.ForeignKey(Room, models.CASCADE, related_name="messages", db_index=False)
-    seq = models.PositiveIntegerField(help_text="Counts from 1 in each room, with no gaps.")
-    run = models.ForeignKey(Run, models.CASCADE, related_name="messages")
-    kind = models.CharField(max_length=12, choices=Kind)
-    label = models.TextField(blank=True)
-    text = models.TextField(blank=True)
-    html = models.TextField(blank=True)
-    answer = models.OneToOneField(Answer, models.CASCADE, null=True, blank=True, related_name="message")
-    # When set, only this learner and their teachers see it.
-    audience = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="+")
-    task = models.JSONField(null=True, blank=True, help_text="What a model has still to write here.")
-    created = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["room", "seq"], name="one_message_a_place")]
-        indexes = [models.Index(fields=["created"], condition=Q(task__isnull=False), name="unwritten_messages")]

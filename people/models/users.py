@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 class Role(models.TextChoices):
     STUDENT = "student", _("Student")
     TEACHER = "teacher", _("Teacher")
+    REPORTER = "reporter", _("Reporting staff")
     ADMINISTRATOR = "administrator", _("Administrator")
 
 
@@ -17,6 +18,7 @@ class User(AbstractUser):
     name = models.CharField(_("name"), max_length=80, blank=True)
     role = models.CharField(_("role"), max_length=20, choices=Role, default=Role.STUDENT)
     is_guest = models.BooleanField(default=False, editable=False)
+    number = models.CharField(_("student or employee number"), max_length=60, blank=True, db_index=True)
 
     def __str__(self) -> str:
         return self.name or self.username
@@ -28,6 +30,11 @@ class User(AbstractUser):
         self.is_superuser = self.role == Role.ADMINISTRATOR
         self.is_staff = self.role != Role.STUDENT
         super().save(*args, **kwargs)  # type: ignore[arg-type]
+
+    @property
+    def teaches(self) -> bool:
+        """Reporting staff are staff too, but change nothing."""
+        return self.role in (Role.TEACHER, Role.ADMINISTRATOR)
 
     def get_full_name(self) -> str:
         return str(self)

@@ -1,0 +1,1 @@
+"""Talking with people and models, which is never answering."""

@@ -1,0 +1,1 @@
+"""What a teacher does while a class plays."""

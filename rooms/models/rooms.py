@@ -1,0 +1,56 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from people.models import SchoolClass
+from rooms.models.assignments import Assignment
+
+
+class Room(models.Model):
+    """Where an assignment is played or, with no assignment, a room that somebody made for talking."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, blank=True, related_name="rooms")
+    last_seq = models.PositiveIntegerField(default=0)
+    amendments = models.PositiveIntegerField(default=0, help_text="Counts changes to finished messages.")
+    created = models.DateTimeField(default=timezone.now)
+    # The rest is for rooms with no assignment.
+    title = models.CharField(max_length=120, blank=True)
+    maker = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
+    teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")
+    school_class = models.ForeignKey(SchoolClass, models.PROTECT, null=True, blank=True, related_name="rooms")
+    public = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    model_chat = models.BooleanField(default=False, help_text="Students may talk to a model freely.")
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(assignment__isnull=False) | Q(teacher__isnull=False), name="somebody_is_responsible"
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("room", args=[self.id])
+
+    @property
+    def terms(self) -> "Assignment | Room":
+        """Whichever of the two names this room's teacher and class, and says whether a model may be talked to."""
+        return self.assignment or self
+
+
+class Membership(models.Model):
+    room = models.ForeignKey(Room, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    joined = models.DateTimeField(default=timezone.now)
+    last_seen = models.DateTimeField(null=True, blank=True, help_text="When their socket was last known to be open.")
+    help_asked = models.DateTimeField(null=True, blank=True)
+    muted = models.BooleanField(default=False, help_text="They may answer, but not chat.")
+    removed = models.BooleanField(default=False, help_text="They cannot come in. Their answers are kept.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "user"], name="member_once")]

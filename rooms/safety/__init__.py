@@ -1,0 +1,1 @@
+"""Keeping a room safe for a school."""
