@@ -1,0 +1,50 @@
+"""All that is stored about one student, as far as the person asking may reach."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from people import audit
+from people.models import User
+from rooms.models import Flag, Grade, Message, Run
+from rooms.safety.holdings import held, rooms_of
+
+ACCOUNT = ["id", "name", "username", "email", "number", "is_guest", "is_active", "date_joined", "last_login"]
+# What would let a reader sign in, give away an activity's key, or say who reported them.
+LEFT_OUT = {"personal_code", "code", "digest", "token", "task", "html", "reporter_id"}
+
+
+def _listed(rows: QuerySet[Any], **named: F) -> list[dict[str, Any]]:
+    fields = [field.attname for field in rows.model._meta.concrete_fields if field.attname not in LEFT_OUT]
+    return list(rows.order_by("pk").values(*fields, **named))
+
+
+@transaction.atomic
+def export(actor: User, student: User) -> dict[str, Any]:
+    own, shared = rooms_of(actor, student)
+    rooms = own | shared
+    labels = {
+        "classes": {"class_name": F("school_class__name")},
+        "memberships": {"activity": F("room__assignment__activity__slug")},
+        "answers": {"step_key": F("step__key")},
+    }
+    # What they reported is somebody else's words.
+    found = {
+        holding.title: list(rows.values("message", "created"))
+        if rows.model is Flag
+        else _listed(rows, **labels.get(holding.title, {}))
+        for holding, rows in held(actor, student)
+    }
+    audit.record(actor, gettext_noop("Exported a student's data"), subject=student)
+    return {
+        "exported": timezone.now(),
+        "account": {field: getattr(student, field) for field in ACCOUNT},
+        **found,
+        "grades": _listed(Grade.objects.filter(answer__author=student, answer__run__room__in=rooms)),
+        "flags": _listed(Flag.objects.filter(message__author=student, message__room__in=rooms)),
+        "runs": _listed(Run.objects.filter(room__in=own)),
+        "shown_in_own_rooms": _listed(Message.objects.filter(room__in=own, audience=None).exclude(author=student)),
+    }
