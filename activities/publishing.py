@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from activities import format
+from activities.llm import endpoints
 from activities.models import Activity, Section, Step, Version
 from people.models import User
 
@@ -22,7 +23,7 @@ class InvalidActivity(Exception):
 
 
 def read(source: str) -> format.Reading:
-    return format.read_activity(source, models={"MODEL_1", *settings.MODELS})
+    return format.read_activity(source, models={"MODEL_1", *endpoints.outside()})
 
 
 def slug_for(name: str) -> str:

@@ -13,10 +13,14 @@ from channels.security.websocket import AllowedHostsOriginValidator  # noqa: E40
 from django.urls import path  # noqa: E402
 
 from opencompletion.backpressure import at_the_readers_pace  # noqa: E402
+from opencompletion.site.following import with_fresh_settings  # noqa: E402
 from rooms.consumers import RoomConsumer  # noqa: E402
 
 sockets = URLRouter([path("ws/rooms/<uuid:room_id>/", RoomConsumer.as_asgi())])
 application = ProtocolTypeRouter(
-    {"http": at_the_readers_pace(pages), "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(sockets))}
+    {
+        "http": with_fresh_settings(at_the_readers_pace(pages)),
+        "websocket": AllowedHostsOriginValidator(AuthMiddlewareStack(sockets)),
+    }
 )
 gc.freeze()  # Otherwise each full collection walks every module, and stalls the rooms.

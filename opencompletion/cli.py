@@ -5,7 +5,14 @@ import sys
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, ManagementUtility
-from django.db import OperationalError
+from django.db import OperationalError, connection
+
+# These need no database, but use the settings page's models where there is one.
+MODEL_COMMANDS = ("play_activity", "validate_activity", "bench_grading")
+
+
+def has_database() -> bool:
+    return connection.vendor != "sqlite" or os.path.exists(connection.settings_dict["NAME"])
 
 
 class Commands(ManagementUtility):
@@ -15,6 +22,10 @@ class Commands(ManagementUtility):
             from people.database import prepare
 
             prepare()
+        if getattr(command, "needs_database", False) or (subcommand in MODEL_COMMANDS and has_database()):
+            from people import configuration
+
+            configuration.refresh()
         return command
 
 

@@ -26,6 +26,8 @@ SOCKET_DIR = socket_dir(DATA_DIR)
 SECRET_KEY = ENV.str("SECRET_KEY", "") or (DATA_DIR / "secret_key").read_text()
 DEBUG = ENV.bool("OPENCOMPLETION_DEBUG", False)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *ENV.list("ALLOWED_HOSTS", default=[])]
+# Where other devices reach the site. `serve --host` works it out.
+NETWORK_URL = ENV.str("OPENCOMPLETION_NETWORK_URL", "").rstrip("/")
 
 INSTALLED_APPS = [
     "opencompletion",
@@ -86,7 +88,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PRIVATE_REDIS = not ENV.str("REDIS_URL", "")
 REDIS_SOCKET = SOCKET_DIR / "redis.sock"
 REDIS_URL = f"unix://{REDIS_SOCKET}" if PRIVATE_REDIS else ENV.str("REDIS_URL")
-RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("turns", "text", "code", "bulk")}
+RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("turns", "text", "chat", "code", "bulk")}
 RQ_SHOW_ADMIN_LINK = False  # Its pages would be open to every teacher.
 CHANNEL_LAYERS = {
     "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
@@ -104,6 +106,13 @@ MODELS = {
 MODEL_TIMEOUT = ENV.float("MODEL_TIMEOUT", 120)
 MODEL_REASONING_EFFORT = ENV.str("MODEL_REASONING_EFFORT", "low").strip()
 MODEL_REASONING_HEADROOM = ENV.int("MODEL_REASONING_HEADROOM", 2048)
+MODEL_CONTEXT_TOKENS = ENV.int("MODEL_CONTEXT_TOKENS", 8192)
+MODEL_CHATS_AT_ONCE = ENV.int("MODEL_CHATS_AT_ONCE", 8)
+IMAGE_MODELS = {
+    f"MODEL_{match[1]}": ENV.ENVIRON[variable].strip()
+    for variable in ENV.ENVIRON
+    if (match := re.fullmatch(r"MODEL_IMAGE_NAME_(\d+)", variable))
+}
 BUILTIN_MODEL = ENV.str("BUILTIN_MODEL", "")
 BUILTIN_MODEL_SOCKET = SOCKET_DIR / "model.sock"
 
@@ -131,7 +140,20 @@ CONTENT_SECURITY_POLICY: dict[str, Any] = {
 }
 
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = ENV.str("TIME_ZONE", "UTC")
+TIME_ZONE = ENV.str("TIME_ZONE", "") or "UTC"
+TIME_ZONE_IS_FIXED = bool(ENV.str("TIME_ZONE", ""))  # Otherwise the settings page chooses it.
+
+OTHER_EMAIL_BACKEND = ENV.str("EMAIL_BACKEND", "")
+EMAIL_BACKEND = OTHER_EMAIL_BACKEND or "people.mail.Backend"
+EMAIL_FILE_PATH = ENV.str("EMAIL_FILE_PATH", "") or DATA_DIR / "mail"
+EMAIL_HOST = ENV.str("EMAIL_HOST", "")
+EMAIL_PORT = ENV.int("EMAIL_PORT", 25)
+EMAIL_HOST_USER = ENV.str("EMAIL_HOST_USER", "")
+EMAIL_HOST_PASSWORD = ENV.str("EMAIL_HOST_PASSWORD", "")
+EMAIL_USE_TLS = ENV.bool("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = ENV.bool("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = ENV.str("DEFAULT_FROM_EMAIL", "") or "opencompletion@localhost"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]

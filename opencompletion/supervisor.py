@@ -52,13 +52,17 @@ class Supervisor:
 
     def stop(self) -> None:
         """Stop the children, last first, so that none loses something it depends on."""
-        for child in reversed(self.children):
-            child.process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                child.process.wait(STOP_SECONDS)
-            child.process.kill()
-            child.process.wait()
+        for child in self.children[::-1]:
+            self.dismiss(child)
         self.guard.communicate()
+
+    def dismiss(self, child: Child) -> None:
+        child.process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            child.process.wait(STOP_SECONDS)
+        child.process.kill()
+        child.process.wait()
+        self.children.remove(child)
 
     def _spawn(self, command: list[str]) -> subprocess.Popen[bytes]:
         return subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL, process_group=self.guard.pid)

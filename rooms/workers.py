@@ -12,14 +12,16 @@ from rq.exceptions import DequeueTimeout
 from rq.job import Job
 from rq.worker_registration import get_keys, register
 
+from people import configuration
 from rooms import leases
+from rooms.database import in_database
 from rooms.queues import queue, redis
 from rooms.sweeper import sweep
 
 logger = logging.getLogger(__name__)
 
 # Each queue has threads of its own, so that no kind of work can starve grading.
-THREADS = {"turns": 200, "text": 200, "code": 4, "bulk": 2}
+THREADS = {"turns": 200, "text": 200, "chat": 32, "code": 4, "bulk": 2}
 PULSE_SECONDS = 2
 
 
@@ -55,6 +57,7 @@ class ThreadedWorker(SimpleWorker):
         register(self)
         self.heartbeat(leases.SECONDS)
         leases.renew()
+        in_database(configuration.refresh)
         sweep()
 
     def _drain(self, served: Queue) -> None:

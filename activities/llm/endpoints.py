@@ -5,7 +5,10 @@ from functools import cache
 
 from django.conf import settings
 
+from people import configuration
+
 DEFAULT = "MODEL_1"
+ON_THE_PAGE = {"MODEL_ENDPOINT": "address", "MODEL_API_KEY": "key", "MODEL_NAME": "model name"}
 
 
 @dataclass(eq=False)
@@ -28,19 +31,26 @@ class Endpoint:
 
     def setting(self, prefix: str) -> str:
         """The name of one of this endpoint's settings, such as MODEL_API_KEY_1."""
+        if prefix in ON_THE_PAGE and self.name in configuration.current().endpoints.keys() - settings.MODELS:
+            return f"its {ON_THE_PAGE[prefix]} on the settings page"
         return self.name.replace("MODEL", prefix)
 
 
+def outside() -> dict[str, dict[str, str]]:
+    """The servers on the settings page and in the environment, which wins. Makes no query."""
+    return {**configuration.current().endpoints, **settings.MODELS}
+
+
 def uses_builtin() -> bool:
-    return not settings.MODELS
+    return not outside()
 
 
 def configured() -> dict[str, Endpoint]:
     """Every endpoint by name, the default first."""
-    if uses_builtin():
+    if not (servers := outside()):
         return {DEFAULT: _builtin(settings.BUILTIN_MODEL, str(settings.BUILTIN_MODEL_SOCKET))}
-    names = sorted(settings.MODELS, key=lambda name: (name != DEFAULT, int(name.removeprefix("MODEL_"))))
-    return {name: _outside(name, *(settings.MODELS[name][part] for part in ("name", "url", "key"))) for name in names}
+    names = sorted(servers, key=lambda name: (name != DEFAULT, int(name.removeprefix("MODEL_"))))
+    return {name: _outside(name, *(servers[name][part] for part in ("name", "url", "key"))) for name in names}
 
 
 def resolve(name: str) -> Endpoint:

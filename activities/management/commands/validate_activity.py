@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import BaseCommand
 from django.template.defaultfilters import pluralize
 
 from activities.format import read_file
+from activities.llm import endpoints
 
 
 class Command(BaseCommand):
@@ -18,7 +18,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, files: list[str], **options: Any) -> None:
         errors = warnings = 0
         for file in files:
-            reading = read_file(file, {*settings.MODELS, "MODEL_1"})
+            reading = read_file(file, {*endpoints.outside(), "MODEL_1"})
             for problem in reading.problems:
                 self.stdout.write(problem.describe(file))
             errors += len(reading.errors)

@@ -12,6 +12,7 @@ from activities.llm import endpoints, gateway
 from activities.llm.builtin import process as builtin
 from codeexec import sandbox
 from opencompletion import health
+from people import configuration, mail
 from people.database import prepare
 
 OK, NOTE, FAULT = "ok", "note", "FAULT"
@@ -35,14 +36,18 @@ class Command(BaseCommand):
 def findings() -> Iterator[Finding]:
     yield database()
     yield from redis_and_workers()
-    if settings.MODELS:
+    configuration.refresh()
+    if endpoints.outside():
         for name, endpoint in endpoints.configured().items():
-            yield judge(name, gateway.check(endpoint), f"“{settings.MODELS[name]['name']}” answers")
+            yield judge(name, gateway.check(endpoint), f"“{endpoint.model}” answers")
     else:
         yield builtin_model()
     yield judge("Sandbox", sandbox.problem(), "activity scripts run in bubblewrap")
     yield "Unsandbox", NOTE, "not used by this version; scripts run only in the local sandbox"
-    yield "Email", NOTE, "not used by this version; the site sends no email"
+    if mail.is_set_up():
+        yield judge("Email", mail.fault(), "accepts a connection; the settings page can send a test message")
+    else:
+        yield "Email", NOTE, "not set up, so nobody can sign in by emailed code. Use the settings page or EMAIL_HOST."
 
 
 def judge(part: str, fault: str | None, otherwise: str) -> Finding:

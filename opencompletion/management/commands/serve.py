@@ -13,11 +13,13 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
+from activities.llm import endpoints
 from activities.llm.builtin import process as builtin
 from opencompletion import health
 from opencompletion.addresses import Address, CannotListen
 from opencompletion.launch import RUNNING, python_env
 from opencompletion.supervisor import Child, Supervisor
+from people import configuration
 from people.database import prepare
 from people.setup import first_admin_path
 
@@ -28,6 +30,8 @@ OPEN_FILES = 10240  # Each learner holds a socket, and macOS starts a program wi
 class Command(BaseCommand):
     help = "Run the site: the web server, the workers, Redis and the built-in model."
     requires_system_checks = []
+    wants_builtin = False
+    builtin_model: Child | None = None
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets in other devices on the network")
@@ -48,11 +52,15 @@ class Command(BaseCommand):
             except CannotListen as error:
                 raise CommandError(error) from None
             hosts = ",".join([*settings.ALLOWED_HOSTS, *address.allowed_hosts()])
-            supervisor = Supervisor({**os.environ, **python_env(), "ALLOWED_HOSTS": hosts})
+            network_url = settings.NETWORK_URL or next(iter(address.network_urls()), "")
+            reached = {"ALLOWED_HOSTS": hosts, "OPENCOMPLETION_NETWORK_URL": network_url}
+            supervisor = Supervisor({**os.environ, **python_env(), **reached})
             try:
                 self.start(supervisor, address)
                 while not self.stopping.wait(0.2):
                     supervisor.revive()
+                    if configuration.is_due():
+                        self.follow_settings(supervisor)
             finally:
                 supervisor.stop()
         self.notice("OpenCompletion has stopped.")
@@ -65,6 +73,7 @@ class Command(BaseCommand):
         elif fault := health.redis_fault():
             self.notice(f"Redis: {fault} Answers will wait until it is back.")
         prepare()
+        configuration.refresh()
         web = supervisor.start("The web server", web_command(address))
         # Imported only now, while the web server loads on another core.
         from activities.publishing import load_samples
@@ -77,11 +86,21 @@ class Command(BaseCommand):
         if self.stopping.is_set():
             return
         self.announce(address, setup_path)
-        if settings.MODELS:
+        self.follow_settings(supervisor)
+
+    def follow_settings(self, supervisor: Supervisor) -> None:
+        """The built-in model holds gigabytes, so it runs only while there is no other."""
+        configuration.refresh()
+        if endpoints.uses_builtin() == self.wants_builtin:
             return
-        if builtin.installed():
+        self.wants_builtin = not self.wants_builtin
+        if not self.wants_builtin:
+            if self.builtin_model:
+                supervisor.dismiss(self.builtin_model)
+                self.builtin_model = None
+        elif builtin.installed():
             command = builtin.command(settings.BUILTIN_MODEL_SOCKET, settings.BUILTIN_MODEL)
-            supervisor.start("The built-in model", command)
+            self.builtin_model = supervisor.start("The built-in model", command)
         else:
             self.notice(f"There is no model, so typed answers will wait for one. {health.GET_A_MODEL}")
 
