@@ -39,7 +39,7 @@ def request(seat: Seat) -> None:
 
 def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:
     """The run up to this assessment as (speaker, text), and the learner's label. No name is in either."""
-    earlier = place.run.messages.filter(seq__lt=place.seq, audience=None).select_related("answer__author")
+    earlier = place.run.messages.filter(seq__lt=place.seq, audience=None, hidden=False).select_related("answer__author")
     messages = list(earlier.order_by("seq"))
     members = User.objects.filter(memberships__room=place.room_id).order_by("memberships__pk")
     labels = {member: f"Student {number}" for number, member in enumerate(members, 1)}

@@ -9,7 +9,7 @@ from django.db.models import F
 
 from rooms import events, screen
 from rooms.models import Message, Room, Run
-from rooms.queues import WRITE
+from rooms.queues import CHAT, WRITE
 
 
 def take_places(room_id: UUID, count: int) -> int:
@@ -29,7 +29,7 @@ def post(room_id: UUID, first: int, messages: Sequence[Message], run: Run | None
             message.run = run
     for message in Message.objects.bulk_create(messages):
         if message.task:
-            WRITE.ring_on_commit(message.pk)
+            (CHAT if message.kind == Message.Kind.REPLY else WRITE).ring_on_commit(message.pk)
 
 
 @transaction.atomic
@@ -57,6 +57,9 @@ def announce(room_id: UUID, messages: Sequence[Message], run: Run | None = None)
 
 def _publish(room_id: UUID, messages: Sequence[Message], run: Run | None) -> None:
     public = [message for message in messages if message.audience_id is None]
+    # First, because a browser keeps the first that it gets of each amendment.
+    if for_teachers := [screen.show_message(message, teacher=True) for message in messages if message.hidden]:
+        events.publish(room_id, {"type": "update", "messages": for_teachers}, audience=NO_STUDENT)
     if public or run:
         events.publish(room_id, screen.update(public, run))
     for message in messages:

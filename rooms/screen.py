@@ -13,6 +13,7 @@ from activities import engine
 from activities.versions import load
 from mastery.scoring import PASSING_SCORE
 from rooms.access import Seat
+from rooms.chat import partners
 from rooms.models import Answer, Message, Picture, Room, Run
 
 PAGE = 100  # Messages sent at once.
@@ -39,9 +40,15 @@ def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
         pending = answer.status == Answer.Status.WAITING
         context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
         html = render_to_string("rooms/answer.html", context)
+    elif message.kind in (Message.Kind.CHAT, Message.Kind.REPLY):
+        pending = message.task is not None
+        asker = message.replies_to.author_id if pending and message.replies_to else None
+        html = render_to_string("chat/message.html", {"message": message, "pending": pending, "asker": asker})
     else:
         pending = message.task is not None
         html = _framed(message.kind, message.label, message.html, pending)
+    if message.hidden and teacher:
+        html = (render_to_string("safety/hidden.html") + "</article>").join(html.rsplit("</article>", 1))
     return {"seq": message.seq, "kind": message.kind, "pending": pending, "html": html, "amendment": message.amendment}
 
 
@@ -57,6 +64,7 @@ def show_seat(seat: Seat) -> dict[str, Any]:
         "steers": seat.steers,
         "no_answering": seat.why_no_answering(),
         "no_chatting": seat.why_no_chatting(),
+        "models": partners.offered(seat),
     }
 
 
@@ -113,7 +121,7 @@ def catch_up(seat: Seat, after: int, amendment: int | None = None) -> dict[str, 
     # The run is read first, so that it is never ahead of the question on the screen.
     run = seat.room.runs.order_by("pk").last()
     amendments = Room.objects.values_list("amendments", flat=True).get(pk=seat.room.pk)
-    messages = seat.room.messages.select_related("answer__author", "author").order_by("seq")
+    messages = seat.room.messages.select_related("answer__author", "author", "replies_to").order_by("seq")
     found = list(messages.filter(seq__gt=after)[: PAGE + 1])
     if len(found) > PAGE:
         return update(found[:PAGE], None, seat) | {"more": True}

@@ -47,6 +47,7 @@ HOLDINGS = [
     Holding("chosen_for", "rooms.Assignment_students", "user", assignment="assignment"),
     Holding("allowances", "rooms.Allowance", "student", assignment="assignment"),
     Holding("memberships", "rooms.Membership", "user", room="room"),
+    Holding("invitations", "rooms.RoomInvitation", "user", room="room"),
     Holding("answers", "rooms.Answer", "author", room="run__room"),
     Holding("messages", "rooms.Message", "author", room="room"),
     Holding("private_messages", "rooms.Message", "audience", room="room"),
