@@ -8,6 +8,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("schema/activity.json", schema, name="schema"),
     path("admin/reports/", include("reports.urls")),
+    path("admin/live/", include("reports.live.urls")),
     path("", include("people.urls")),
     path("", include("activities.urls")),
     path("", include("rooms.urls")),

@@ -9,7 +9,10 @@ from activities.engine import LONGEST_ANSWER
 from rooms.access import Refused, Seat
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
-from rooms.queues import PLAY
+from rooms.queues import GRADE, PLAY
+from rooms.runs import is_led
+from rooms.safety.limits import check_rate
+from rooms.safety.watching import look_over
 
 
 def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
@@ -25,18 +28,33 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
         raise Refused(_("Type an answer first."))
     if len(text) > LONGEST_ANSWER:
         raise Refused(_("That answer is too long. The most is %d characters.") % LONGEST_ANSWER)
+    led = is_led(seat.room)
     try:
         with transaction.atomic():
             seq = take_places(seat.room.pk, 1)
-            if not Run.objects.filter(pk=run_id, room=seat.room.pk, revision__gte=seen).exists():
+            run = Run.objects.filter(pk=run_id, room=seat.room.pk, revision__gte=seen).first()
+            if run is None:
                 raise Refused(_("That question is not in this room. Reload the page."))
-            answer = Answer.objects.create(run_id=run_id, author=seat.user, key=key, seen=seen, text=text)
+            check_rate(seat)
+            answer = Answer(run_id=run_id, author=seat.user, key=key, seen=seen, text=text)
+            if led and run.status == Run.Status.PLAYING and seen >= run.asked_at:
+                answer.asked_in = run.state_json
+            answer.save()
             message = Message(kind=Message.Kind.ANSWER, answer=answer, author=seat.user, run_id=run_id)
+            message.audience = seat.user if led else None
             post(seat.room.pk, seq, [message])
-            PLAY.ring_on_commit(run_id)
+            if answer.asked_in:
+                GRADE.ring_on_commit(answer.pk)
+            else:
+                PLAY.ring_on_commit(run_id)
             announce(seat.room.pk, [message])
-    except IntegrityError:
+            look_over(message)
+    except (IntegrityError, Refused) as error:
         if earlier := Answer.objects.filter(author=seat.user, key=key).first():
             return earlier.status
+        if isinstance(error, Refused):
+            raise
+        if led:
+            raise Refused(_("You have already answered this. Wait for your teacher to move on.")) from None
         raise Refused(_("You have already answered this. Wait for the reply, then send it again.")) from None
     return answer.status

@@ -3,6 +3,7 @@
 import re
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from people.models import User
@@ -15,9 +16,14 @@ def _place_for(learner: User) -> Message:
     return Message(kind=Message.Kind.ASSESSMENT, label=str(learner), audience=learner, task={"do": "assess"})
 
 
+def _counts(answer: Answer) -> bool:
+    """In a led room an answer counts even if the teacher moves on while it is being graded."""
+    return answer.status == Answer.Status.DONE or (answer.status == Answer.Status.WAITING and bool(answer.asked_in))
+
+
 def for_everyone(run: Run, last: Answer | None) -> list[Message]:
     """A place for the assessment of each learner who gave an answer that counted."""
-    authors = set(run.answers.filter(status=Answer.Status.DONE).values_list("author", flat=True))
+    authors = {answer.author_id for answer in run.answers.only("run", "author", "status", "asked_in") if _counts(answer)}
     if last:
         authors.add(last.author_id)
     return [_place_for(learner) for learner in User.objects.filter(pk__in=authors).order_by("pk")]
@@ -50,7 +56,7 @@ def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:
     ]
     lines = []
     for message in messages:
-        if message.answer and message.answer.status == Answer.Status.DONE:
+        if message.answer and _counts(message.answer):
             lines.append((labels[message.answer.author], message.answer.text))
         elif text := message.text:
             for name, label in names:

@@ -43,5 +43,9 @@ class Job:
 
 
 PLAY = Job("turns", "rooms.turns.play")
+GRADE = Job("turns", "rooms.live.marking.mark")
 WRITE = Job("text", "rooms.writing.write")
+CHAT = Job("chat", "rooms.chat.job.write")
 READ_AHEAD = Job("text", "rooms.turns.read_ahead")
+TITLE = Job("text", "rooms.talking.titles.write")
+FIRST_TITLE = Job("text", "rooms.talking.titles.write_first")

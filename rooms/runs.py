@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from activities import engine
+from activities.llm import endpoints
 from activities.models import Version
 from activities.rendering import render
 from activities.versions import load
@@ -18,13 +18,22 @@ from activities.world import real_world
 from mastery.scoring import can_be_passed
 from people.models import User
 from rooms import assessing
-from rooms.models import Answer, Message, Picture, Room, Run
+from rooms.models import Answer, Assignment, Message, Picture, Room, Run
 from rooms.posting import announce, post, take_places
 from rooms.queues import PLAY, READ_AHEAD
 
 
 class Overtaken(Exception):
     """The run changed while this turn was being worked out."""
+
+
+def is_led(room: Room) -> bool:
+    return room.assignment is not None and room.assignment.mode == Assignment.Mode.LED
+
+
+def whole_class() -> str:
+    """What a led room's activity calls its player, so that it names no student."""
+    return _("everyone")
 
 
 @transaction.atomic
@@ -35,7 +44,8 @@ def start(room: Room, version: Version, player: User) -> None:
         return
     activity = load(version.pk).activity
     run = Run.objects.create(room=room, version=version)
-    record(run, engine.start(activity, real_world(activity, model=False), str(player)))
+    name = whole_class() if is_led(room) else str(player)
+    record(run, engine.start(activity, real_world(activity, model=False), name))
 
 
 @transaction.atomic
@@ -48,22 +58,22 @@ def cancel(room: Room) -> None:
 
 def record(run: Run, turn: engine.Turn, answer: Answer | None = None) -> None:
     """Store a turn whole, in the caller's transaction, if the run is still as the turn found it."""
-    messages = [message for shown in turn.shown if (message := _message(shown))]
+    messages = [message for shown in turn.shown if (message := message_for(shown))]
     if turn.state.step is None and not turn.state.cancelled:
         messages += assessing.for_everyone(run, answer)
     first = take_places(run.room_id, len(messages))
     old_board = run.board_id
     _store_pictures(run, turn, messages)
-    _advance(run, turn)
+    _advance(run, turn, first)
     if old_board and old_board != run.board_id:
         Picture.objects.filter(pk=old_board).delete()
     announce(run.room_id, [answer.message, *messages] if answer else messages, run)
     post(run.room_id, first, messages, run)
-    if run.status == Run.Status.PLAYING and run.asked_at == run.revision and not settings.MODELS:
+    if run.status == Run.Status.PLAYING and run.asked_at == run.revision and endpoints.uses_builtin():
         READ_AHEAD.ring_on_commit(run.pk)
 
 
-def _message(shown: engine.Text | engine.Picture | engine.Feedback) -> Message | None:
+def message_for(shown: engine.Text | engine.Picture | engine.Feedback) -> Message | None:
     if isinstance(shown, engine.Picture):
         return None if shown.standing else Message(kind=Message.Kind.PICTURE)
     if isinstance(shown, engine.Text):
@@ -87,13 +97,18 @@ def _store_pictures(run: Run, turn: engine.Turn, messages: Sequence[Message]) ->
         run.board = Picture.objects.create(room_id=run.room_id, png=boards[-1].png)
 
 
-def _advance(run: Run, turn: engine.Turn) -> None:
-    steps = load(run.version_id).activity.steps
+def _advance(run: Run, turn: engine.Turn, first_seq: int) -> None:
+    playable = load(run.version_id)
+    steps = playable.activity.steps
     revision = run.revision + 1
     changes: dict[str, object] = {
         "revision": revision,
         "state_json": json.dumps(turn.state.to_json()),
         "board_id": run.board_id,
+        "at_step_id": turn.state.step and playable.step_ids[turn.state.step],
+        "misses": turn.state.misses,
+        "moved": timezone.now(),
+        "turn_seq": first_seq,
     }
     if turn.new_question or turn.entered:
         changes["asked_at"] = revision

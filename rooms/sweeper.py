@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from rooms.database import in_database
 from rooms.models import Answer, Message
-from rooms.queues import PLAY, WRITE, Job, queue, redis
+from rooms.queues import CHAT, PLAY, WRITE, Job, queue, redis
 
 GRACE = timedelta(seconds=2)
 
@@ -16,8 +16,10 @@ def _unfinished() -> dict[Job, list[int]]:
     answers = Answer.objects.filter(status=Answer.Status.WAITING, created__lt=before).order_by("created")
     messages = Message.objects.filter(task__isnull=False, created__lt=before).order_by("created")
     return {
-        PLAY: list(dict.fromkeys(answers.values_list("run", flat=True))),
-        WRITE: list(messages.values_list("pk", flat=True)),
+        PLAY: list(dict.fromkeys(answers.filter(asked_in="").values_list("run", flat=True))),
+        GRADE: list(answers.exclude(asked_in="").values_list("pk", flat=True)),
+        WRITE: list(messages.exclude(kind=Message.Kind.REPLY).values_list("pk", flat=True)),
+        CHAT: list(messages.filter(kind=Message.Kind.REPLY).values_list("pk", flat=True)),
     }
 
 

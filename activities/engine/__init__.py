@@ -4,7 +4,7 @@ from .asking import default_feedback_model, rubric
 from .requests import FeedbackRequest, Question
 from .rules import decide_by_rule
 from .state import Feedback, Heard, Picture, Prompt, State, Text, Turn
-from .turns import LONGEST_ANSWER, apply, cancel, hear, move_on, prompt, start
+from .turns import LONGEST_ANSWER, apply, ask_again, cancel, hear, move_on, prompt, start
 from .world import ScriptOutcome, TurnFailed, World
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "TurnFailed",
     "World",
     "apply",
+    "ask_again",
     "cancel",
     "decide_by_rule",
     "default_feedback_model",

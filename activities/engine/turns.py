@@ -37,6 +37,13 @@ def move_on(activity: Activity, state: State, world: World) -> Turn:
     return scene.finish(state)
 
 
+def ask_again(activity: Activity, state: State) -> Turn:
+    """Put the same question afresh, at no cost in attempts."""
+    scene = Scene(activity, replace(state, blocks_shown=""))
+    scene.ask()
+    return replace(scene.finish(state), new_question=True)
+
+
 def cancel(activity: Activity, state: State) -> Turn:
     scene = Scene(activity, state)
     if state.step is not None:

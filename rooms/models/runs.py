@@ -41,6 +41,12 @@ class Run(models.Model):
     revision = models.PositiveIntegerField(default=0, help_text="Turns committed so far.")
     asked_at = models.PositiveIntegerField(default=0, help_text="The revision that first showed this question.")
     missed_at = models.PositiveIntegerField(default=0, help_text="The revision that showed the latest miss.")
+    revealed_at = models.PositiveIntegerField(default=0, help_text="The revision whose spread the teacher has shown.")
+    # Kept beside the state, so that a dashboard need not parse every run.
+    at_step = models.ForeignKey(Step, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    misses = models.PositiveIntegerField(default=0)
+    moved = models.DateTimeField(default=timezone.now, help_text="When the latest turn was committed.")
+    turn_seq = models.PositiveIntegerField(default=0, help_text="The first message of the latest turn.")
     started = models.DateTimeField(default=timezone.now)
     ended = models.DateTimeField(null=True, blank=True)
 
@@ -75,6 +81,7 @@ class Answer(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     notice = models.TextField(blank=True, help_text="Why it is waiting or failed, for students.")
     fault = models.TextField(blank=True, help_text="Why it failed, for the teacher.")
+    asked_in = models.TextField(blank=True, help_text="In a led room, the run's state as asked, until it is graded.")
     # The rest is set by the turn that applies it.
     step = models.ForeignKey(Step, models.PROTECT, null=True, blank=True, related_name="answers")
     visit = models.PositiveIntegerField(null=True, blank=True)

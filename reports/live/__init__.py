@@ -1,0 +1,1 @@
+"""The live dashboard. It only reads: its controls post to rooms.live."""
