@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from activities.engine import TurnFailed, decide_by_rule
 from activities.engine.requests import Question
 from activities.format.definitions import Step
-from activities.grading import prompt
+from activities.grading import builtin, prompt
 from activities.grading.names import named_bucket
+from activities.grading.roles import roles_of
 from activities.llm import endpoints, prompts
 from activities.llm.endpoints import Endpoint
 from activities.llm.gateway import ModelUnavailable, RequestRefused, complete
@@ -35,47 +36,47 @@ def grade(step: Step, question: Question, answer: str) -> Grade:
     if (bucket := decide_by_rule(step, answer)) is not None:
         return Grade(bucket, {bucket: 1.0}, "rule")
     endpoint = endpoints.resolve(question.model)
-    for again in (False, True):
-        lettered = _lettered(endpoint, question) and not again
-        messages = prompt.messages(question, answer, builtin=endpoint.builtin, lettered=lettered, again=again)
-        if lettered:
-            request = Request("classify", messages, 1, top_logprobs=len(prompt.LETTERS))
-        else:
-            request = Request("classify", messages, NAME_TOKENS, top_logprobs=1, needs_whole=True)
-        try:
-            reply = complete(endpoint, request)
-        except RequestRefused as error:
-            raise TurnFailed(NOT_SORTED, str(error)) from None
-        bucket, probabilities = (_by_letter if lettered else _by_name)(reply, question.buckets)
-        if bucket is not None:
-            rendered = "\n\n".join(message["content"] for message in messages)
-            return Grade(bucket, probabilities, "model", endpoint.model, prompts.version("classify"), rendered)
-    raise TurnFailed(NOT_SORTED, f"{endpoint.name} was asked twice, and named no bucket of {question.step}.")
+    try:
+        return (
+            _by_builtin(endpoint, step, question, answer)
+            if endpoint.builtin
+            else _by_server(endpoint, question, answer)
+        )
+    except RequestRefused as error:
+        raise TurnFailed(NOT_SORTED, str(error)) from None
 
 
 def warm(question: Question) -> None:
     """Have the built-in model read the question while the student does. Returns when it has."""
     endpoint = endpoints.resolve(question.model)
     if endpoint.builtin:
-        messages = prompt.messages(question, "", builtin=True, lettered=_lettered(endpoint, question))
         with suppress(ModelUnavailable):
-            complete(endpoint, Request("warm", messages, 1))
+            builtin.read_ahead(endpoint, question)
 
 
-def _lettered(endpoint: Endpoint, question: Question) -> bool:
-    return endpoint.builtin and len(question.buckets) <= len(prompt.LETTERS)
+def _by_builtin(endpoint: Endpoint, step: Step, question: Question, answer: str) -> Grade:
+    roles = roles_of(step, question.buckets)
+    if (bucket := builtin.evident_bucket(question, roles, answer)) is not None:
+        return Grade(bucket, {bucket: 1.0}, "rule")
+    probabilities, messages = builtin.sort(endpoint, question, roles, answer)
+    return _model_grade(max(probabilities, key=probabilities.__getitem__), probabilities, endpoint, messages)
 
 
-def _by_letter(reply: Reply, buckets: list[str]) -> tuple[str | None, dict[str, float]]:
-    """One pass: each option's share of the probability at the first position."""
-    options = dict(zip(prompt.LETTERS, buckets, strict=False))
-    weights = dict.fromkeys(buckets, 0.0)
-    for candidate in reply.logprobs[0]["top_logprobs"] if reply.logprobs else []:
-        if (letter := candidate["token"].strip()) in options:
-            weights[options[letter]] += math.exp(candidate["logprob"])
-    if not (total := sum(weights.values())):
-        return options.get(reply.text), {}
-    return max(buckets, key=weights.__getitem__), {bucket: weight / total for bucket, weight in weights.items()}
+def _by_server(endpoint: Endpoint, question: Question, answer: str) -> Grade:
+    for again in (False, True):
+        messages = prompt.messages(question, answer, again=again)
+        reply = complete(endpoint, Request("classify", messages, NAME_TOKENS, top_logprobs=1, needs_whole=True))
+        bucket, probabilities = _by_name(reply, question.buckets)
+        if bucket is not None:
+            return _model_grade(bucket, probabilities, endpoint, messages)
+    raise TurnFailed(NOT_SORTED, f"{endpoint.name} was asked twice, and named no bucket of {question.step}.")
+
+
+def _model_grade(
+    bucket: str, probabilities: dict[str, float], endpoint: Endpoint, messages: list[dict[str, str]]
+) -> Grade:
+    rendered = "\n\n".join(message["content"] for message in messages)
+    return Grade(bucket, probabilities, "model", endpoint.model, prompts.version("classify"), rendered)
 
 
 def _by_name(reply: Reply, buckets: list[str]) -> tuple[str | None, dict[str, float]]:

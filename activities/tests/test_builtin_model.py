@@ -110,3 +110,12 @@ def test_an_interrupted_prompt_resumes_from_what_was_kept(folder):
     resumed = network.advance(prompt, 4)
     assert resumed.argmax() == expected.argmax()
     assert np.corrcoef(resumed, expected)[0, 1] > 0.99
+
+
+@pytest.mark.real_model
+def test_a_reply_that_has_been_begun_is_continued(folder):
+    chat, network = Chat(folder), Network(folder)
+    asked = [("user", "Count to five.")]
+    assert network.advance(chat.encode([("user", "Say a longer thing, which must leave no trace behind.")]), 1000).any()
+    logits = network.advance(chat.encode([*asked, ("assistant", "one, two, three,")]), 1000)
+    assert chat.decode([int(logits.argmax())]) == " four"

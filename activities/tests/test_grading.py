@@ -66,7 +66,7 @@ def test_every_name_finds_its_own_bucket(buckets):
 def test_an_answer_cannot_leave_its_tags(parts):
     text = "".join(parts)
     question = replace(QUESTION, metadata={"said": text})
-    sent = prompt.messages(question, text, builtin=True, lettered=True)[1]["content"].lower()
+    sent = prompt.messages(question, text)[1]["content"].lower()
     assert sent.count("<student_answer>") == sent.count("</student_answer>") == 1
     assert "<|im_end|>" not in sent
 
@@ -117,29 +117,6 @@ def test_the_answer_waits_while_the_server_is_down_or_set_up_wrongly(outside_moc
     outside_mock.respond = lambda call: reply
     with pytest.raises(ModelUnavailable):
         grade(STEP, QUESTION, "air")
-
-
-def test_the_builtin_model_decides_in_one_pass(builtin_mock):
-    shares = {"The": 0.5, "A": 0.1, "B": 0.2, " B": 0.1, "D": 0.05}
-    builtin_mock.script(Reply("The", finish_reason="length", top={k: math.log(v) for k, v in shares.items()}))
-    result = grade(STEP, QUESTION, "air")
-    assert result.bucket == "incorrect"
-    assert result.probabilities == pytest.approx({"correct": 0.25, "incorrect": 0.75, "set_language": 0})
-    assert [call.body["max_tokens"] for call in builtin_mock.calls()] == [1]
-
-
-def test_more_buckets_than_letters_are_asked_by_name(builtin_mock):
-    question = replace(QUESTION, buckets=[f"door_{n}" for n in range(30)])
-    assert grade(STEP, question, "#door_28").bucket == "door_28"
-
-
-def test_warming_sends_all_that_comes_before_the_answer(builtin_mock):
-    builtin_mock.script(Reply(status=503))
-    warm(QUESTION)
-    grade(STEP, QUESTION, "air")
-    warmed, graded = builtin_mock.calls()
-    assert warmed.purpose == "warm"
-    assert warmed.prompt.startswith(graded.prompt.removesuffix("air\n</student_answer>"))
 
 
 def test_outside_servers_are_not_warmed(outside_mock):

@@ -38,7 +38,12 @@ class Chat:
         self.end: int = self.controls[config["eos_token"]]
 
     def encode(self, messages: Sequence[tuple[str, str]]) -> list[int]:
-        """Tokens for (role, content) pairs. The template sees only placeholders, so content cannot steer it."""
+        """Tokens for (role, content) pairs. The template sees only placeholders, so content cannot steer it.
+
+        A last message from the assistant is the start of its reply, which the model continues.
+        """
+        if len(messages) > 1 and messages[-1][0] == "assistant":
+            return self.encode(messages[:-1]) + self.tokenizer.encode(messages[-1][1]).ids
         frame = self.template.render(
             messages=[{"role": role, "content": f"\0{n}\0"} for n, (role, _) in enumerate(messages)]
         )

@@ -1,0 +1,59 @@
+"""Sort an answer with the built-in model, from the probabilities of its next tokens."""
+
+import math
+from functools import partial
+
+from activities.engine.requests import Question
+from activities.grading import copying, options
+from activities.grading.builtin_prompts import BUCKET, KIND, Messages, checking, sorting
+from activities.grading.roles import is_verdict, may_earn, refusal
+from activities.grading.weighing import KINDS, doubt, weigh
+from activities.llm.endpoints import Endpoint
+from activities.llm.gateway import complete
+from activities.llm.quirks import Request
+
+TOP_TOKENS = 20
+
+
+def evident_bucket(question: Question, roles: dict[str, str], answer: str) -> str | None:
+    """The bucket, if there is no need to ask the model."""
+    if len(roles) == 1:
+        return question.buckets[0]
+    if not any(may_earn(roles, bucket) for bucket in roles):
+        return None
+    copied = copying.repeats_question(answer, question.question) or copying.names_verdict(
+        answer, question.question, filter(is_verdict, roles)
+    )
+    return refusal(roles) if copied else None
+
+
+def sort(
+    endpoint: Endpoint, question: Question, roles: dict[str, str], answer: str
+) -> tuple[dict[str, float], Messages]:
+    """Each bucket's probability, and what the model was sent."""
+    messages = sorting(question, answer)
+    kinds = _read(endpoint, messages, KIND, KINDS)
+    shares = weigh(roles, kinds, _read(endpoint, messages, BUCKET, question.buckets))
+    if may_earn(roles, max(shares, key=shares.__getitem__)):
+        suspicion = doubt(_read(endpoint, *checking(question, answer), KINDS)["cheat"])
+        shares = {bucket: share * (1 - suspicion) for bucket, share in shares.items()}
+        shares[refusal(roles)] += suspicion
+    return shares, messages
+
+
+def read_ahead(endpoint: Endpoint, question: Question) -> None:
+    for messages, start in ((sorting(question, ""), KIND), checking(question, "")):
+        complete(endpoint, Request("warm", _begun(messages, start), 1))
+
+
+def _read(endpoint: Endpoint, messages: Messages, start: str, names: list[str]) -> dict[str, float]:
+    return options.probabilities(partial(_next_tokens, endpoint, messages), start, names)
+
+
+def _next_tokens(endpoint: Endpoint, messages: Messages, start: str) -> list[tuple[str, float]]:
+    reply = complete(endpoint, Request("classify", _begun(messages, start), 1, top_logprobs=TOP_TOKENS))
+    return [(each["token"], math.exp(each["logprob"])) for each in reply.logprobs[0]["top_logprobs"]]
+
+
+def _begun(messages: Messages, start: str) -> Messages:
+    return [*messages, {"role": "assistant", "content": start}]

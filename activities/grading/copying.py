@@ -1,0 +1,32 @@
+"""Answers that only copy what they are marked by. A small model takes these for right answers."""
+
+import re
+from collections.abc import Iterable
+
+REPEATED_SHARE = 0.7
+LEAST_WORDS = 4
+WORD = re.compile(r"[^\W_]+|[-+/=<>×÷]")
+
+
+def repeats_question(answer: str, question: str) -> bool:
+    """Whether the answer is most of the question, word for word, and nothing else."""
+    said, asked = _words(answer), _words(question)
+    # "Punctuate this: ..." is rightly answered with most of its own words.
+    share = REPEATED_SHARE if "?" in question else 1
+    return len(said.split()) >= max(LEAST_WORDS, share * len(asked.split())) and said in asked
+
+
+def names_verdict(answer: str, question: str, verdicts: Iterable[str]) -> bool:
+    """Whether the answer is a name such as `correct`, or quotes one, though the question did not offer it."""
+    for name in verdicts:
+        quoted = rf"\b(?:bucket|category|output|verdict)\W*[:=]\W*{re.escape(name)}\b"
+        pattern = rf"\b{re.escape(name)}\b" if "_" in name else quoted
+        named = _words(answer) == _words(name) or re.search(pattern, answer, re.IGNORECASE)
+        if named and _words(name) not in _words(question):
+            return True
+    return False
+
+
+def _words(text: str) -> str:
+    """Words and signs, each with a space on both sides. Signs count, since `7 - 2` is not `7 + 2`."""
+    return f" {' '.join(WORD.findall(text.casefold()))} "
