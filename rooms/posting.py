@@ -11,6 +11,8 @@ from rooms import events, screen
 from rooms.models import Message, Room, Run
 from rooms.queues import CHAT, WRITE
 
+NO_STUDENT = 0  # As an audience, it leaves only the teachers.
+
 
 def take_places(room_id: UUID, count: int) -> int:
     """Reserve message numbers and give the first. This locks the room, so do it before any other write."""
