@@ -38,4 +38,6 @@ bench: venv
 	.venv/bin/python manage.py bench_rooms turn
 	.venv/bin/python manage.py bench_rooms throughput
 	.venv/bin/python manage.py bench_rooms class
+	.venv/bin/python manage.py bench_rooms shared
+	.venv/bin/python manage.py bench_rooms history
 	.venv/bin/python -m bench.report

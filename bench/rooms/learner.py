@@ -23,6 +23,7 @@ class BenchFailed(RuntimeError):
 class Timing:
     """Seconds from sending an answer. None if the turn had no feedback, or no next question."""
 
+    verdict: float
     first_feedback: float | None
     next_question: float | None
 
@@ -30,40 +31,47 @@ class Timing:
 class Learner:
     socket: ClientConnection
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, patience: float = PATIENCE_SECONDS) -> None:
         self.name = name
+        self.patience = patience
         self.run: dict[str, Any] = {}
         self._http = requests.Session()
         self._http.trust_env = False  # no proxy
-        self._room = ""
+        self.room = ""
         self._kinds: dict[int, str] = {}
         self._last = 0  # every message up to this one has arrived
         self._pending: set[int] = set()
         self._first_text: dict[int, float] = {}
         self._answers: dict[str, str] = {}
         self._welcomed = False
+        self._frame = ""
+
+    @property
+    def cookies(self) -> dict[str, str]:
+        return {cookie.name: cookie.value or "" for cookie in self._http.cookies}
 
     async def join(self, site_url: str, join_path: str) -> None:
         await asyncio.to_thread(self._http.get, site_url + join_path, timeout=PATIENCE_SECONDS)
-        self._room = await asyncio.to_thread(self._submit, site_url + join_path, name=self.name)
+        self.room = await asyncio.to_thread(self._submit, site_url + join_path, name=self.name)
         self.socket = await connect(
-            self._room.replace("http", "ws", 1).replace("/rooms/", "/ws/rooms/"),
+            self.room.replace("http", "ws", 1).replace("/rooms/", "/ws/rooms/"),
             origin=Origin(site_url),
-            additional_headers={"Cookie": "; ".join(f"{name}={value}" for name, value in self._http.cookies.items())},
+            additional_headers={"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())},
             proxy=None,
             max_size=None,
+            max_queue=None,  # As a browser does, it keeps reading, and so answers pings.
             open_timeout=PATIENCE_SECONDS,
         )
         await self._sync()
-        await self._until(lambda: bool(self.run), "the first question")
+        await self.until(lambda: bool(self.run), "the first question")
 
     async def get_ready(self) -> None:
         """Start again if the run has ended, and get past the welcome question. None of this is timed."""
         if self.run["ended"]:
             ended = self.run["id"]
-            await asyncio.to_thread(self._submit, self._room + "again/")
+            await asyncio.to_thread(self._submit, self.room + "again/")
             await self._sync()
-            await self._until(lambda: self.run["id"] != ended, "a new run")
+            await self.until(lambda: self.run["id"] != ended, "a new run")
             self._welcomed = False
         if not self._welcomed and not self.run["ended"]:
             self._welcomed = True
@@ -75,7 +83,7 @@ class Learner:
         key, before, revision = str(uuid.uuid4()), self._last, self.run["revision"]
         text = f"I think that it follows from what we were told, as I noted in {key}."
         sent = time.perf_counter()
-        await self._send(type="answer", key=key, text=text, run=self.run["id"], seen=revision)
+        await self.send(type="answer", key=key, text=text, run=self.run["id"], seen=revision)
 
         def posted(kind: str) -> list[int]:
             return [seq for seq in range(before + 1, self._last + 1) if self._kinds[seq] == kind]
@@ -86,11 +94,11 @@ class Learner:
             moved = status == "done" and self.run["revision"] != revision
             return moved and not self._pending and bool(self.run["ended"] or posted("question"))
 
-        await self._until(over, f"the turn at {self.run['step']}")
+        await self.until(over, f"the turn at {self.run['step']}")
         seconds = time.perf_counter() - sent
         del self._answers[key]
         first = min((self._first_text[seq] - sent for seq in posted("feedback")), default=None)
-        return Timing(first, None if self.run["ended"] else seconds)
+        return Timing(verdict, first, None if self.run["ended"] else seconds)
 
     def _submit(self, url: str, **fields: str) -> str:
         """Post a form, and load the page that it leads to. Gives that page's address."""
@@ -100,19 +108,20 @@ class Learner:
             raise BenchFailed(f"Posting to {url} gave HTTP {response.status_code}, not a room.")
         return response.url
 
-    async def _send(self, **fields: Any) -> None:
+    async def send(self, **fields: Any) -> None:
         await self.socket.send(json.dumps(fields))
 
     async def _sync(self) -> None:
-        await self._send(type="sync", after=self._last)
+        await self.send(type="sync", after=self._last)
 
-    async def _until(self, happened: Callable[[], bool], what: str) -> None:
+    async def until(self, happened: Callable[[], bool], what: str) -> None:
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(self.patience):
                 while not happened():
-                    await self._take(json.loads(await self.socket.recv()))
+                    self._frame = str(await self.socket.recv())
+                    await self._take(json.loads(self._frame))
         except TimeoutError:
-            raise BenchFailed(f"{self.name} waited {PATIENCE_SECONDS} s for {what}.") from None
+            raise BenchFailed(f"{self.name} waited {self.patience} s for {what}.") from None
 
     async def _take(self, event: dict[str, Any]) -> None:
         if event["type"] == "refused":

@@ -2,21 +2,20 @@
 
 import asyncio
 import itertools
-import math
 import statistics
 import time
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
+from bench.rooms.builtin import FIGURES, builtin_class
+from bench.rooms.figures import ROUNDS, Round, p95
+from bench.rooms.history import history
 from bench.rooms.learner import BenchFailed, Learner
-from bench.rooms.stage import Stage
+from bench.rooms.shared import shared
+from bench.rooms.stage import BUILT_IN, Stage
 
-ROUNDS = 5
 TURNS_A_ROUND = 14
 WINDOW_SECONDS = 3
-
-# A figure is None in a round that had nothing to measure it by, such as a step with no feedback.
-Round = dict[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -38,18 +37,13 @@ class Scenario:
     work: str
     speed: str
     play: Callable[[Stage], AsyncIterator[Round]]
-    targets: dict[str, Target]
+    targets: dict[str, Target | None]
+    together: bool = False
 
     async def measure(self, stage: Stage) -> dict[str, list[float]]:
         """Each figure's value in every round that had one."""
         rounds = [figures async for figures in self.play(stage)]
-        return {name: [value for each in rounds if (value := each[name]) is not None] for name in self.targets}
-
-
-def p95(values: Iterable[float | None]) -> float | None:
-    """By nearest rank, so it is always a time that somebody waited."""
-    known = sorted(value for value in values if value is not None)
-    return known[math.ceil(0.95 * len(known)) - 1] if known else None
+        return {name: [value for each in rounds if (value := each.get(name)) is not None] for name in self.targets}
 
 
 async def turn(stage: Stage) -> AsyncIterator[Round]:
@@ -74,7 +68,7 @@ async def throughput(stage: Stage) -> AsyncIterator[Round]:
             await learner.answer()
             turns += 1
 
-    async with stage.learners(16) as learners:
+    async with stage.learners(stage.size or 16) as learners:
         players = [asyncio.create_task(play(learner)) for learner in learners]
         try:
             marks = []
@@ -95,7 +89,7 @@ async def throughput(stage: Stage) -> AsyncIterator[Round]:
 
 
 async def whole_class(stage: Stage) -> AsyncIterator[Round]:
-    async with stage.learners(30) as learners:
+    async with stage.learners(stage.size or 30) as learners:
         for _ in range(ROUNDS):
             await asyncio.gather(*(learner.get_ready() for learner in learners))
             timings = await asyncio.gather(*(learner.answer() for learner in learners))
@@ -108,15 +102,24 @@ async def whole_class(stage: Stage) -> AsyncIterator[Round]:
 SCENARIOS = {
     "turn": Scenario("1 learner", "instant", turn, {"next_question_ms": Target(503, 100, 50)}),
     "throughput": Scenario(
-        "16 learners answering without pause",
+        "learners answering without pause",
         "instant",
         throughput,
         {"turns_per_s": Target(8.8, 40, 88), "cpu_ms_per_turn": Target(81, 25, 15)},
     ),
     "class": Scenario(
-        "30 learners answering at once",
+        "a class answering at once",
         "realistic",
         whole_class,
         {"first_feedback_p95_s": Target(2.7, 1.0, 0.6), "next_question_p95_s": Target(13.7, 3.2, 2.7)},
     ),
+    "shared": Scenario(
+        "everyone in one room",
+        "instant",
+        shared,
+        {"fan_out_p95_ms": Target(39, 39, 20), "misgraded": Target(15, 0, 0)},
+        together=True,
+    ),
+    "history": Scenario("Chromium opening 5,000 messages", "instant", history, {"open_s": Target(66, 1.0, 0.5)}),
 }
+BUILT_IN_CLASS = Scenario("a class answering at once", BUILT_IN, builtin_class, dict.fromkeys(FIGURES))

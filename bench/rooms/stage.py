@@ -1,26 +1,33 @@
 """What a scenario runs against: a new site with one activity, and the mock model in another process."""
 
 import asyncio
+import json
 import os
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-from bench.rooms.learner import BenchFailed, Learner
+from bench.rooms.learner import PATIENCE_SECONDS, BenchFailed, Learner
 from opencompletion.launch import Site, launched, python_env
 
 SLUG = "benchmark"
+BUILT_IN = "built-in"  # In place of a speed of the mock.
+BUILT_IN_PATIENCE_SECONDS = 1800
 
 
 @dataclass
 class Stage:
     site: Site
     join_path: str
+    activity: Path
+    size: int | None  # How many learners, if not the scenario's usual number.
+    patience: float
 
     @asynccontextmanager
     async def learners(self, count: int) -> AsyncIterator[list[Learner]]:
@@ -28,12 +35,16 @@ class Stage:
         joined: list[Learner] = []
         try:
             for number in range(1, count + 1):
-                learner = Learner(f"Learner {number}")
+                learner = Learner(f"Learner {number}", self.patience)
                 await learner.join(self.site.url, self.join_path)
                 joined.append(learner)
             yield joined
         finally:
             await asyncio.gather(*(learner.socket.close() for learner in joined))
+
+    def backstage(self, function: str, *args: int) -> Any:
+        code = f"import json, bench.rooms.backstage as it; print(json.dumps(it.{function}(*{args})))"
+        return json.loads(self.site.manage("shell", "--verbosity", 0, "--command", code))
 
     def cpu_seconds(self) -> float:
         """Used so far by all of the server's processes, those that have ended included."""
@@ -46,11 +57,18 @@ class Stage:
 
 
 @contextmanager
-def staged(activity: Path, speed: str) -> Iterator[Stage]:
-    with _mock_model(speed) as url, launched({"MODEL_ENDPOINT_1": url, "no_proxy": "127.0.0.1"}) as site:
+def staged(activity: Path, speed: str, together: bool = False, size: int | None = None) -> Iterator[Stage]:
+    with ExitStack() as stack:
+        if speed == BUILT_IN:
+            env, patience = {"BUILTIN_MODEL": os.environ.get("BUILTIN_MODEL", "")}, BUILT_IN_PATIENCE_SECONDS
+        else:
+            env = {"MODEL_ENDPOINT_1": stack.enter_context(_mock_model(speed)), "no_proxy": "127.0.0.1"}
+            patience = PATIENCE_SECONDS
+        site = stack.enter_context(launched(env))
         site.manage("import_activity", activity.resolve(), "--slug", SLUG)
+        link = site.manage("assign_activity", SLUG, *(["--together"] if together else [])).strip()
         try:
-            yield Stage(site, site.manage("assign_activity", SLUG).strip())
+            yield Stage(site, link, activity, size, patience)
         except BenchFailed as error:
             raise BenchFailed(f"{error}\nThe server's last words:\n{site.output()[-3000:]}") from None
 

@@ -2,7 +2,7 @@ import asyncio
 import json
 import signal
 import statistics
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,12 @@ from websockets import WebSocketException
 
 from activities.format import read_file
 from bench.rooms.learner import BenchFailed
-from bench.rooms.scenarios import SCENARIOS, Scenario
+from bench.rooms.scenarios import BUILT_IN_CLASS, SCENARIOS, Scenario
 from bench.rooms.stage import staged
 from opencompletion.launch import LaunchFailed
 
 USUAL_ACTIVITY = settings.BASE_DIR.parent / "shared/data/activities/activity30-logic-puzzles.yaml"
-ROW = "{:<22}{:>10}{:>10}{:>7}{:>7}  {:<9}{}"
+ROW = "{:<25}{:>10}{:>10}{:>7}{:>7}  {:<9}{}"
 
 
 class Command(BaseCommand):
@@ -28,20 +28,27 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("scenario", help=", ".join(SCENARIOS))
         parser.add_argument("--activity", type=Path, metavar="FILE", help="the activity to play")
+        parser.add_argument("--learners", type=int, metavar="N", help="for throughput, class and shared")
+        parser.add_argument("--builtin", action="store_true", help="run class on the built-in model, not the mock")
         parser.add_argument("--json", action="store_true", dest="as_json")
 
     def handle(self, *args: Any, scenario: str, activity: Path | None, as_json: bool, **options: Any) -> None:
         if scenario not in SCENARIOS:
             raise CommandError(f"There is no scenario “{scenario}”. Choose from: {', '.join(SCENARIOS)}.")
-        chosen = SCENARIOS[scenario]
+        if options["builtin"] and scenario != "class":
+            raise CommandError("--builtin is only for the class scenario.")
+        learners = options["learners"]
+        if learners is not None and (learners < 1 or scenario in ("turn", "history")):
+            raise CommandError("--learners takes 1 or more, and turn and history always have one.")
+        chosen = BUILT_IN_CLASS if options["builtin"] else SCENARIOS[scenario]
         activity = activity or (USUAL_ACTIVITY if USUAL_ACTIVITY.is_file() else _bundled())
         if errors := read_file(activity).errors:
             raise CommandError("\n".join(error.describe(str(activity)) for error in errors))
         self.stderr.write(f"Playing {activity.name}: {chosen.work}, {chosen.speed} model…", style_func=str)
-        rounds = _measure(chosen, activity)
+        rounds = _measure(chosen, activity, learners)
         figures = {name: round(statistics.median(values), 3) if values else None for name, values in rounds.items()}
         if as_json:
-            targets = {name: asdict(target) for name, target in chosen.targets.items()}
+            targets = {name: asdict(target) for name, target in chosen.targets.items() if target}
             about = {"scenario": scenario, "activity": activity.name}
             self.stdout.write(json.dumps({**about, **figures, "rounds": rounds, "targets": targets}))
             return
@@ -49,9 +56,11 @@ class Command(BaseCommand):
         self.stdout.write(ROW.format("figure", "median", "baseline", "must", "goal", "meets", "rounds"))
         for name, target in chosen.targets.items():
             figure = figures[name]
-            shown, meets = ("none", "") if figure is None else (f"{figure:.2f}", target.reached(figure))
+            shown = "none" if figure is None else f"{figure:.2f}"
+            meets = target.reached(figure) if target and figure is not None else ""
+            levels = astuple(target) if target else ("", "", "")
             each = " ".join(f"{value:.2f}" for value in rounds[name])
-            self.stdout.write(ROW.format(name, shown, target.baseline, target.must, target.goal, meets, each))
+            self.stdout.write(ROW.format(name, shown, *levels, meets, each))
 
 
 def _bundled() -> Path:
@@ -59,11 +68,11 @@ def _bundled() -> Path:
     return max(sorted(settings.FIXTURES_DIR.glob("*.yaml")), key=lambda path: path.read_bytes().count(b"ai_feedback"))
 
 
-def _measure(scenario: Scenario, activity: Path) -> dict[str, list[float]]:
+def _measure(scenario: Scenario, activity: Path, learners: int | None) -> dict[str, list[float]]:
     # However this command is stopped, it stops what it started.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with staged(activity, scenario.speed) as stage:
+        with staged(activity, scenario.speed, scenario.together, learners) as stage:
             return asyncio.run(scenario.measure(stage))
     except (BenchFailed, LaunchFailed, RequestException, WebSocketException) as error:
         raise CommandError(f"The benchmark could not finish. {error}") from None
