@@ -13,6 +13,8 @@ As a process, `python -m bench.mock_model --speed realistic` prints its address 
 
 import argparse
 import asyncio
+import base64
+import io
 import json
 import re
 import threading
@@ -22,6 +24,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
+
+from PIL import Image
 
 # Seconds to the first token, and for each token.
 SPEEDS = {"instant": (0.0, 0.0), "realistic": (0.2, 0.02)}
@@ -34,14 +38,28 @@ TAGS = {"bucket_list": "classify", "to_translate": "translate", "language_reques
 class Call:
     headers: dict[str, str]  # names in lower case
     body: dict[str, Any]
+    path: str = ""
+
+    @property
+    def parts(self) -> list[dict[str, Any]]:
+        contents = [message["content"] for message in self.body.get("messages", [])]
+        return [part for each in contents for part in ([{"text": each}] if isinstance(each, str) else each)]
+
+    @property
+    def pictures(self) -> list[bytes]:
+        return [base64.b64decode(part["image_url"]["url"].split(",")[1]) for part in self.parts if "image_url" in part]
 
     @property
     def prompt(self) -> str:
-        return "\n\n".join(message["content"] for message in self.body["messages"])
+        return self.body.get("prompt") or "\n\n".join(part["text"] for part in self.parts if "text" in part)
 
     @property
     def purpose(self) -> str:
         prompt = self.prompt
+        if "messages" not in self.body:
+            return "draw" if self.path.endswith("/images/generations") else "download"
+        if prompt.startswith("You are chatting"):
+            return "chat"
         tagged = next((purpose for tag, purpose in TAGS.items() if f"</{tag}>" in prompt), "feedback")
         return self.headers.get("x-purpose", tagged)
 
@@ -64,6 +82,12 @@ class Reply:
     raw: bytes | None = None  # the whole body, sent as it is
 
 
+def picture() -> bytes:
+    saved = io.BytesIO()
+    Image.radial_gradient("L").save(saved, "PNG")
+    return saved.getvalue()
+
+
 def default_reply(call: Call) -> Reply:
     match call.purpose:
         case "classify" | "warm":
@@ -75,6 +99,10 @@ def default_reply(call: Call) -> Reply:
             return Reply(re.findall(r".{1,4}", call.inside("to_translate"), re.DOTALL))
         case "language":
             return Reply("Spanish")
+        case "draw":
+            return Reply(raw=json.dumps({"data": [{"b64_json": base64.b64encode(picture()).decode()}]}).encode())
+        case "download":
+            return Reply(raw=picture())
     return Reply(FEEDBACK)
 
 
@@ -84,6 +112,7 @@ class MockModel:
         # Answers every call that has no scripted reply; a test may replace it.
         self.respond: Callable[[Call], Reply | str] = default_reply
         self.connections = 0
+        self.abandoned = 0  # replies whose caller hung up midway
         self._first_token, self._each_token = SPEEDS[speed]
         self._socket, self._record = socket, record
         self._calls: list[Call] = []
@@ -151,13 +180,19 @@ class MockModel:
             while True:
                 first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
                 headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines)}
-                if not first.startswith("POST"):
+                method, path, _version = first.split()
+                if method != "POST" and not path.endswith(".png"):
                     break
-                call = Call(headers, json.loads(await reader.readexactly(int(headers["content-length"]))))
+                body = await reader.readexactly(int(headers.get("content-length", 0)))
+                call = Call(headers, json.loads(body or "{}"), path)
                 reply = await self._choose(call)
                 if reply.hang_up:
                     break
-                await self._send(call, reply, writer)
+                try:
+                    await self._send(call, reply, writer)
+                except ConnectionError:
+                    self.abandoned += 1
+                    raise
         writer.close()
 
     async def _choose(self, call: Call) -> Reply:

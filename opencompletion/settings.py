@@ -54,6 +54,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "people.throttle.Middleware",
 ]
 ROOT_URLCONF = "opencompletion.urls"
 ASGI_APPLICATION = "opencompletion.asgi.application"

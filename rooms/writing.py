@@ -66,7 +66,7 @@ def _try_later(message: Message, task: dict[str, Any]) -> None:
         _finish(message, {"kind": Message.Kind.NOTICE, "html": render(_("The model could not write a reply here."))})
 
 
-def _stream_to(message: Message) -> Callable[[str], None]:
+def stream_to(message: Message, keep: Callable[[str], None] | None = None) -> Callable[[str], None]:
     """Each batch has all the text so far, so a browser that joins midway lacks nothing."""
     pieces: list[str] = []
     due = 0.0
@@ -76,14 +76,16 @@ def _stream_to(message: Message) -> Callable[[str], None]:
         pieces.append(piece)
         if time.monotonic() >= due:
             due = time.monotonic() + SECONDS_BETWEEN_BATCHES
-            tokens = {"type": "tokens", "seq": message.seq, "text": "".join(pieces)}
-            events.publish(message.room_id, tokens, message.audience_id)
+            text = "".join(pieces)
+            if keep:
+                keep(text)
+            events.publish(message.room_id, {"type": "tokens", "seq": message.seq, "text": text}, message.audience_id)
 
     return on_text
 
 
 def _feedback(message: Message, task: dict[str, Any]) -> str:
-    return writing.feedback(engine.FeedbackRequest(**task["request"]), _stream_to(message))
+    return writing.feedback(engine.FeedbackRequest(**task["request"]), stream_to(message))
 
 
 def _translate(message: Message, task: dict[str, Any]) -> str:
@@ -102,7 +104,7 @@ def _assess(message: Message, task: dict[str, Any]) -> str:
     activity = in_database(load, message.run.version_id).activity
     state = message.run.state
     model = engine.default_feedback_model(activity)
-    return writing.assess(engine.rubric(activity, state), lines, learner, state.language, model, _stream_to(message))
+    return writing.assess(engine.rubric(activity, state), lines, learner, state.language, model, stream_to(message))
 
 
 WRITERS = {"feedback": _feedback, "translate": _translate, "assess": _assess}

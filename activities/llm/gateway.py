@@ -10,7 +10,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from activities.llm import quirks, thinking, usage
+from activities.llm import quirks, stopping, thinking, usage
 from activities.llm.builtin import process
 from activities.llm.endpoints import Endpoint
 from activities.llm.quirks import Request
@@ -51,7 +51,7 @@ def complete(
     try:
         return call.run()
     except WireFault as fault:
-        error = _explain(endpoint, fault)
+        error = explain(endpoint, fault)
         # Waiting for the built-in model to download is no fault.
         logger.log(logging.INFO if endpoint.builtin else logging.WARNING, "%s (%s)", error, request.purpose)
         raise error from None
@@ -89,6 +89,7 @@ class _Call:
             try:
                 reply = exchange(endpoint, self.request.purpose, body, self.deadline, on_growth)
             except WireFault as fault:
+                stopping.pause()
                 if fault.status in BAD_REQUEST and (blamed := quirks.blamed(body, fault.said)):
                     self.refused |= blamed
                 else:
@@ -136,10 +137,10 @@ class _Call:
         pause = (fault.wait or min(FIRST_PAUSE * 2 ** (tries - 1), LONGEST_PAUSE)) * random.uniform(1, 1.25)
         if time.monotonic() + pause >= self.deadline:
             raise fault
-        time.sleep(pause)
+        stopping.pause(pause)
 
 
-def _explain(endpoint: Endpoint, fault: WireFault) -> ModelUnavailable:
+def explain(endpoint: Endpoint, fault: WireFault) -> ModelUnavailable:
     address, key, name = map(endpoint.setting, ("MODEL_ENDPOINT", "MODEL_API_KEY", "MODEL_NAME"))
     failed = f"{endpoint.name} failed: {fault}."
     set_up = "The model is not set up properly. Please tell your teacher."

@@ -25,7 +25,7 @@ LUXURIES = frozenset({"logprobs", "reasoning_effort", "stream_options"})
 @dataclass(frozen=True)
 class Request:
     purpose: str
-    messages: list[dict[str, str]] = field(repr=False)
+    messages: list[dict[str, Any]] = field(repr=False)
     max_tokens: int
     temperature: float = 0
     top_logprobs: int = 0
@@ -46,8 +46,10 @@ def body(request: Request, model: str, *, refused: frozenset[str], reasons: bool
     if stream:
         fields |= {"stream": True, "stream_options": {"include_usage": True}}
     messages = request.messages
-    if "system" in refused:
-        messages = [{"role": "user", "content": "\n\n".join(message["content"] for message in messages)}]
+    if "system" in refused and messages[0]["role"] == "system":
+        rules, first = messages[0]["content"], messages[1]["content"]
+        joined = f"{rules}\n\n{first}" if isinstance(first, str) else [{"type": "text", "text": rules}, *first]
+        messages = [{"role": "user", "content": joined}, *messages[2:]]
     return {"model": model, "messages": messages} | {name: fields[name] for name in fields if name not in refused}
 
 

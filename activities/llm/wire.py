@@ -10,12 +10,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import httpx2
 import openai
 
+from activities.llm import stopping
 from activities.llm.endpoints import Endpoint
 
 CONNECT_SECONDS = 5
@@ -49,7 +50,7 @@ def exchange(
 ) -> Reply:
     """Send `body` and read the reply, handing `on_growth` all of the text so far whenever there is more."""
     reply = Reply()
-    with closing(_post(endpoint, purpose, body, deadline)) as response:
+    with closing(_send(endpoint, "/chat/completions", body, deadline, purpose)) as response:
         chunks = _chunks(response, deadline)
         if "event-stream" in response.headers.get("content-type", ""):
             for event in _events(chunks):
@@ -62,33 +63,46 @@ def exchange(
     return reply
 
 
+def fetch(endpoint: Endpoint, route: str, body: dict[str, Any] | None, deadline: float) -> bytes:
+    """The whole reply from another of the server's routes. With no body, it is a GET."""
+    with closing(_send(endpoint, route, body, deadline)) as response:
+        return b"".join(_chunks(response, deadline))
+
+
+def _let_stop(request: httpx2.Request) -> None:
+    if stop := stopping.current.get():
+        request.extensions["trace"] = stop.trace
+        request.headers["Connection"] = "close"
+
+
 @cache
-def _client(endpoint: Endpoint) -> openai.OpenAI:
+def _client(endpoint: Endpoint, stoppable: bool) -> openai.OpenAI:
     # The pool polls every idle connection on each call, so it keeps only a classroom's worth.
-    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=32, keepalive_expiry=30)
+    # A call that may be stopped has a connection to itself.
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=0 if stoppable else 32, keepalive_expiry=30)
     # A client with its own transport ignores the environment's proxies.
     transport = httpx2.HTTPTransport(uds=endpoint.socket, limits=limits) if endpoint.builtin else None
     return openai.OpenAI(
         base_url=endpoint.url,
         api_key=endpoint.key or "none",
         max_retries=0,
-        http_client=httpx2.Client(transport=transport, limits=limits),
+        http_client=httpx2.Client(transport=transport, limits=limits, event_hooks={"request": [_let_stop]}),
     )
 
 
-def _post(endpoint: Endpoint, purpose: str, body: dict[str, Any], deadline: float) -> httpx2.Response:
+def _send(
+    endpoint: Endpoint, route: str, body: dict[str, Any] | None, deadline: float, purpose: str = ""
+) -> httpx2.Response:
+    """Redirects are not followed, so no reply can send us to another host."""
     left = max(deadline - time.monotonic(), 0.01)
+    options: openai.RequestOptions = {
+        "timeout": httpx2.Timeout(left, connect=min(left, CONNECT_SECONDS)),
+        "headers": {"X-Purpose": purpose} if endpoint.builtin else {},
+    }
     try:
-        response: httpx2.Response = _client(endpoint).post(
-            "/chat/completions",
-            cast_to=httpx2.Response,
-            content=json.dumps(body).encode(),
-            options={
-                "timeout": httpx2.Timeout(left, connect=min(left, CONNECT_SECONDS)),
-                "headers": {"X-Purpose": purpose} if endpoint.builtin else {},
-            },
-            stream=True,
-        )
+        client = _client(endpoint, stopping.current.get() is not None)
+        send: Any = client.get if body is None else partial(client.post, content=json.dumps(body).encode())
+        response: httpx2.Response = send(route, cast_to=httpx2.Response, options=options, stream=True)
     # The library's errors can quote the key or the request, so none is chained.
     except openai.APIStatusError as error:
         status = error.status_code

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from rooms.chat import views
+
+urlpatterns = [
+    path("rooms/<uuid:room_id>/chat/picture/", views.send_picture, name="send-chat-picture"),
+    path("rooms/<uuid:room_id>/chat/<int:seq>.jpg", views.picture, name="chat-picture"),
+]

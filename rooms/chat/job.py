@@ -1,0 +1,106 @@
+"""The job that writes or draws a model's reply. It has a queue of its own, so that grading never waits behind it."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+
+from activities.llm import chatting, drawing, stopping
+from activities.llm.endpoints import Endpoint
+from activities.llm.gateway import ModelUnavailable, RequestRefused
+from rooms import leases
+from rooms.access import Refused
+from rooms.chat import history, partners, pictures, replying
+from rooms.database import OUTAGES, in_database
+from rooms.models import Message
+from rooms.queues import CHAT
+from rooms.writing import stream_to
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LOOKS = 0.4
+OUTCOMES = {
+    stopping.Stopped: Message.Outcome.STOPPED,
+    chatting.CannotSee: Message.Outcome.CANNOT_SEE,
+    drawing.CannotDraw: Message.Outcome.CANNOT_DRAW,
+    Refused: Message.Outcome.CANNOT_DRAW,
+    RequestRefused: Message.Outcome.REFUSED,
+}
+
+_places: dict[str, threading.Semaphore] = {}
+
+
+def write(message_id: int) -> None:
+    leases.hold(CHAT.lease(message_id), partial(fill, message_id))
+
+
+def fill(message_id: int) -> None:
+    reply = in_database(Message.objects.filter(pk=message_id, task__isnull=False).first)
+    if reply is None:
+        return
+    try:
+        with _until_stopped(reply):
+            _answer(reply)
+    except OUTAGES:
+        raise
+    except Exception as error:
+        if isinstance(error, drawing.CannotDraw):
+            logger.warning("%s", error)
+        elif not isinstance(error, (ModelUnavailable, *OUTCOMES)):
+            logger.exception("Reply %s could not be written", message_id)
+        in_database(replying.cut_short, reply, OUTCOMES.get(type(error), Message.Outcome.FAILED))
+
+
+def _answer(reply: Message) -> None:
+    task: Any = reply.task
+    partner = in_database(partners.everyone).get(task["to"])
+    if partner is None:
+        raise ModelUnavailable("The model has been removed.")
+    with _place_at(partner.endpoint):
+        lines = [] if reply.hidden else in_database(history.before, reply)
+        if not lines:
+            raise stopping.Stopped
+        if partner.draws:
+            jpeg = pictures.as_jpeg(drawing.draw(partner.endpoint, lines[-1].text))
+            in_database(partial(replying.finish, reply, jpeg=jpeg))
+        else:
+            text = chatting.reply(partner.endpoint, lines, stream_to(reply, partial(replying.keep_draft, reply)))
+            in_database(replying.finish, reply, text, "" if text else Message.Outcome.FAILED)
+
+
+@contextmanager
+def _place_at(endpoint: Endpoint) -> Iterator[None]:
+    """Only a few chats are at a server at once, which leaves it room for grading."""
+    most = 1 if endpoint.builtin else settings.MODEL_CHATS_AT_ONCE
+    places = _places.setdefault(endpoint.url, threading.Semaphore(most))
+    while not places.acquire(timeout=SECONDS_BETWEEN_LOOKS):
+        stopping.pause()
+    try:
+        stopping.pause()
+        yield
+    finally:
+        places.release()
+
+
+@contextmanager
+def _until_stopped(reply: Message) -> Iterator[None]:
+    """Hang up on the model once any process has finished or hidden the reply."""
+    stop = stopping.Stop()
+    wanted = Message.objects.filter(pk=reply.pk, task__isnull=False, hidden=False)
+
+    def watch() -> None:
+        while not stop.pulled.wait(SECONDS_BETWEEN_LOOKS):
+            with suppress(*OUTAGES):
+                if not in_database(wanted.exists):
+                    stop.pull()
+
+    threading.Thread(target=watch, name="chat-watch", daemon=True).start()
+    try:
+        with stop.applied():
+            yield
+    finally:
+        stop.pulled.set()

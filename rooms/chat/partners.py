@@ -1,0 +1,58 @@
+"""The models that a person may talk to in a room."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from activities.llm import drawing, endpoints
+from rooms.access import Refused, Seat
+
+
+@dataclass(frozen=True)
+class Partner:
+    endpoint: endpoints.Endpoint
+    draws: bool = False
+
+    @property
+    def value(self) -> str:
+        return f"{self.endpoint.name}:draw" if self.draws else self.endpoint.name
+
+    @property
+    def name(self) -> str:
+        return drawing.model_of(self.endpoint) if self.draws else self.endpoint.model
+
+    @property
+    def sees(self) -> bool:
+        """Whether a picture is worth sending. No server says beforehand that it can read one."""
+        return not (self.draws or self.endpoint.builtin)
+
+
+def everyone() -> dict[str, Partner]:
+    configured = endpoints.configured().values()
+    found = [*map(Partner, configured), *(Partner(each, draws=True) for each in configured if drawing.model_of(each))]
+    return {partner.value: partner for partner in found}
+
+
+def offered(seat: Seat) -> list[dict[str, object]]:
+    if not (seat.teaches or seat.room.terms.model_chat):
+        return []
+    return [
+        {
+            "value": partner.value,
+            "label": (_("Draw a picture (%s)") if partner.draws else _("The model (%s)")) % partner.name,
+            "sees": partner.sees,
+        }
+        for partner in everyone().values()
+    ]
+
+
+def choose(seat: Seat, value: str) -> Partner:
+    terms = seat.room.terms
+    terms.refresh_from_db(fields=["model_chat"])  # A socket's seat may be a minute old.
+    if not (seat.teaches or terms.model_chat):
+        raise Refused(_("Your teacher has not turned on chat with a model here."))
+    if partner := everyone().get(value):
+        return partner
+    if value.endswith(":draw"):
+        raise Refused(_("This model cannot draw pictures."))
+    raise Refused(_("That model is not here any more. Choose another."))
