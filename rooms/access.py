@@ -5,14 +5,14 @@ from functools import cached_property
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people.access import classes_attended_by, classes_reported_to, classes_taught_by
-from people.models import SiteSettings, User
-from rooms.models import Assignment, Membership, Room
+from people.models import SchoolClass, SiteSettings, User
+from rooms.models import Assignment, Membership, Message, Room
 
 
 class Refused(Exception):
@@ -49,25 +49,72 @@ def rooms_taught_by(user: User) -> QuerySet[Room]:
     return Room.objects.filter(_taught(user) | Q(assignment__in=assignments_taught_by(user)))
 
 
-def memberships_of(user: User) -> QuerySet[Membership]:
-    """Those that still let them in. Leaving a class closes its rooms."""
-    mine = Membership.objects.filter(user=user, removed=False)
-    if user.teaches:
-        return mine.filter(
-            Q(room__assignment__school_class=None) | Q(room__assignment__school_class__in=classes_taught_by(user))
-        )
-    attended = classes_attended_by(user)
-    return mine.filter(
-        Q(room__school_class=None) | Q(room__school_class__in=attended),
-        Q(room__assignment__school_class=None) | Q(room__assignment__school_class__in=attended),
-    )
+def classes_of(user: User) -> QuerySet[SchoolClass]:
+    return classes_taught_by(user) if user.teaches else classes_attended_by(user)
+
+
+def belongs(user: User) -> bool:
+    """One of the school's own people, and not just somebody who has typed a name."""
+    return user.teaches or classes_attended_by(user).exists()
+
+
+def may_make_rooms(user: User) -> bool:
+    return user.teaches or (SiteSettings.load().student_rooms and belongs(user))
+
+
+def _allowed(setting: str) -> Q:
+    return Q(Exists(SiteSettings.objects.filter(**{setting: True})))
+
+
+def _not_closed() -> Q:
+    return Q(by_student=False) | _allowed("student_rooms")
+
+
+def _school_rooms(user: User) -> QuerySet[Room]:
+    """Rooms for talking, less those that are shut to this person whatever invitation they hold."""
+    rooms = Room.objects.filter(_not_closed(), assignment=None)
+    rooms = rooms.exclude(pk__in=user.memberships.filter(removed=True).values("room"))
+    return rooms if user.teaches else rooms.filter(Exists(classes_attended_by(user)))
 
 
 def public_rooms(user: User) -> QuerySet[Room]:
-    """Public means open to the school's own people, not to whoever has typed a name."""
-    if not SiteSettings.load().public_rooms or not (user.teaches or classes_attended_by(user).exists()):
-        return Room.objects.none()
-    return Room.objects.filter(public=True).exclude(pk__in=user.memberships.filter(removed=True).values("room"))
+    return _school_rooms(user).filter(_allowed("public_rooms"), public=True)
+
+
+def rooms_open_by_invitation(user: User) -> QuerySet[Room]:
+    """Those that an invitation would let them into. A class's room is for that class."""
+    return _school_rooms(user).filter(Q(school_class=None) | Q(school_class__in=classes_of(user)))
+
+
+def _assigned(user: User) -> Q:
+    in_class = Q(room__assignment__school_class=None) | Q(room__assignment__school_class__in=classes_of(user))
+    return Q(room__assignment__isnull=False) & in_class
+
+
+def memberships_of(user: User) -> QuerySet[Membership]:
+    """Those that still let them in. Leaving a class closes its rooms."""
+    invited = Q(walked_in=False) & Q(Exists(rooms_open_by_invitation(user).filter(pk=OuterRef("room"))))
+    public = Q(Exists(public_rooms(user).filter(pk=OuterRef("room"))))
+    return Membership.objects.filter(_assigned(user) | invited | public, user=user, removed=False, left=False)
+
+
+def rooms_seen_by(user: User) -> QuerySet[Room]:
+    """Every room in which they could take a `Seat`."""
+    return Room.objects.filter(
+        Q(pk__in=memberships_of(user).values("room"))
+        | Q(pk__in=rooms_taught_by(user).values("pk"))
+        | Q(pk__in=public_rooms(user).values("pk"))
+    )
+
+
+def messages_seen_by(user: User) -> QuerySet[Message]:
+    """For search, downloads and forks, which leave out hidden messages even for a teacher."""
+    theirs = Q(audience=None) | Q(audience=user) | Q(room__in=rooms_taught_by(user))
+    return Message.objects.filter(theirs, room__in=rooms_seen_by(user), hidden=False)
+
+
+def _membership(among: QuerySet[Membership], room_id: UUID) -> Membership | None:
+    return among.filter(room=room_id).select_related("room__assignment__activity").first()
 
 
 class Seat:
@@ -81,7 +128,10 @@ class Seat:
             raise Http404
         self.user: User = user
         self.teaches: bool = user.teaches and rooms_taught_by(user).filter(pk=room_id).exists()
-        self.membership = memberships_of(user).filter(room=room_id).select_related("room__assignment__activity").first()
+        # A whole class takes its seats at once, so the cheap question about assignments comes first.
+        self.membership = _membership(user.memberships.filter(_assigned(user), removed=False), room_id) or _membership(
+            memberships_of(user), room_id
+        )
         self.plays: bool = self.membership is not None
         if self.membership:
             room: Room | None = self.membership.room
@@ -98,6 +148,11 @@ class Seat:
         if assignment := self.room.assignment:
             return self.teaches or assignment.mode == Assignment.Mode.OWN
         return self.teaches or (self.plays and self.room.maker_id == self.user.pk)
+
+    @property
+    def manages(self) -> bool:
+        """May rename, archive and invite, which only a room for talking allows."""
+        return not self.room.assignment_id and self.steers and not (self.membership and self.membership.muted)
 
     def sees(self, audience: int | None) -> bool:
         return audience is None or audience == self.user.pk or self.teaches

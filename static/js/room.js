@@ -2,7 +2,7 @@
 
 import { Reply } from "./reply.js";
 import { emit, interceptors, line, newKey, page, say } from "./seat.js";
-import { Transcript } from "./transcript.js";
+import { spokenForm, Transcript } from "./transcript.js";
 
 const byId = (id) => document.getElementById(id);
 const talk = byId("talk");
@@ -21,7 +21,7 @@ let amendment = 0;
 const reply = new Reply(answer);
 const transcript = new Transcript(byId("messages"), first.after, (element, finished) => {
   emit("message", element);
-  if (live && finished) byId("spoken").append(Object.assign(document.createElement("p"), { textContent: element.textContent }));
+  if (live && finished) byId("spoken").append(Object.assign(document.createElement("p"), { textContent: spokenForm(element) }));
 });
 const sync = () => line.send({ type: "sync", after: transcript.settled, amendment });
 const atBottom = () => talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
@@ -44,7 +44,7 @@ function draw() {
   byId("unsent").querySelector(".said").textContent = kept.unsent?.text ?? "";
   reply.busy = Boolean(kept.unsent || talk.querySelector(`${mine}.waiting`));
   const latest = [...talk.querySelectorAll(mine)].at(-1);
-  for (const button of talk.querySelectorAll(".retry")) button.hidden = run.ended || !latest?.contains(button);
+  for (const button of talk.querySelectorAll(".retry")) button.hidden = !run || run.ended || !latest?.contains(button);
   follow();
 }
 
@@ -61,6 +61,7 @@ function stopFollowing() {
 function showRun() {
   reply.show(run);
   byId("section").textContent = run.section ?? "";
+  byId("progress").hidden = run.ended && run.status !== "completed";
   byId("progress").value = run.status === "completed" ? 1 : (run.progress ?? 0);
   byId("board").hidden = !run.board;
   if (run.board) byId("board").firstElementChild.src = run.board;
@@ -141,11 +142,24 @@ new ResizeObserver(follow).observe(talk);
 talk.addEventListener("click", ({ target }) => {
   if (target.matches(".retry")) answer(target.closest(".answer").querySelector(".said").textContent);
 });
-byId("assess")?.addEventListener("click", ({ target }) => {
-  target.closest("details").open = false;
+byId("assess")?.addEventListener("click", () => {
   following = true;
   anchor = null;
   line.send({ type: "assess" });
+});
+const more = byId("more");
+document.addEventListener("click", ({ target }) => {
+  if (more.contains(target) && !target.closest("button, a")) return;
+  if (more.open && more.contains(document.activeElement)) more.firstElementChild.focus();
+  more.open = false;
+});
+more.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  more.open = false;
+  more.firstElementChild.focus();
+});
+more.addEventListener("focusout", ({ relatedTarget }) => {
+  if (relatedTarget && !more.contains(relatedTarget)) more.open = false;
 });
 reply.text = kept.draft;
 reply.box.addEventListener("input", () => keep({ draft: reply.text }));

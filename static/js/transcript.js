@@ -1,5 +1,13 @@
 // A room's messages in order, each shown once, however often and in whatever order they arrive.
 
+/** A message's words without its buttons, or the source that is kept beside its mathematics. */
+export function spokenForm(element) {
+  const copy = element.cloneNode(true);
+  for (const silent of copy.querySelectorAll("button, annotation, [hidden]")) silent.remove();
+  for (const picture of copy.querySelectorAll("img")) picture.replaceWith(picture.alt);
+  return copy.textContent.replace(/\s+/g, " ").trim();
+}
+
 export class Transcript {
   #pending = new Set();
   #shown = new Map();
@@ -39,6 +47,8 @@ export class Transcript {
       return;
     }
     const element = document.createRange().createContextualFragment(html).firstElementChild;
+    // Taking away the focused element would send a keyboard back to the top of the page.
+    if (old?.element?.contains(document.activeElement)) this.list.closest("[tabindex]").focus({ preventScroll: true });
     old?.element?.remove();
     this.#shown.set(seq, { element, html, amendment });
     if (!element) return;
