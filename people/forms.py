@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth.forms import UserCreationForm, UsernameField
 from django.utils.translation import gettext_lazy as _
@@ -13,16 +15,20 @@ class FirstAdministratorForm(UserCreationForm):
         help_texts = {"username": ""}
 
 
+class NameField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=80, **options)
+
+    def clean(self, value: Any) -> str:
+        name = " ".join(super().clean(value).split())
+        if not any(letter.isalnum() for letter in name) or any(letter < " " for letter in name):
+            raise forms.ValidationError(_("Write the name in letters."))
+        return name
+
+
 class GuestForm(forms.Form):
-    name = forms.CharField(
+    name = NameField(
         label=_("Your name"),
         help_text=_("The name that your teacher knows you by."),
-        max_length=80,
         widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}),
     )
-
-    def clean_name(self) -> str:
-        name = " ".join(self.cleaned_data["name"].split())
-        if not any(letter.isalnum() for letter in name) or any(letter < " " for letter in name):
-            raise forms.ValidationError(_("Write your name in letters."))
-        return name

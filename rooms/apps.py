@@ -1,9 +1,9 @@
+from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig
-from django.contrib.auth.signals import user_logged_out
 
-from people.signals import access_changed
+from people.signals import access_changed, merging
 from rooms import events
 
 
@@ -11,14 +11,12 @@ def _recheck(user_id: int, **_rest: Any) -> None:
     events.recheck(events.person(user_id))
 
 
-def _signed_out(user: Any, **_rest: Any) -> None:
-    if user:
-        _recheck(user.pk)
-
-
 class RoomsConfig(AppConfig):
     name = "rooms"
 
     def ready(self) -> None:
+        from rooms.merging import settle_clashes  # It needs the models, which are loaded only now.
+
+        merging.connect(settle_clashes)
         access_changed.connect(_recheck)
-        user_logged_out.connect(_signed_out)
+        import_module("rooms.talking.closing")

@@ -1,6 +1,17 @@
 from people.models.audit import AuditEntry
 from people.models.classes import Enrolment, SchoolClass
+from people.models.codes import Guess, OneTimeCode
 from people.models.site import SiteSettings, StaffInvitation
 from people.models.users import Role, User
 
-__all__ = ["AuditEntry", "Enrolment", "Role", "SchoolClass", "SiteSettings", "StaffInvitation", "User"]
+__all__ = [
+    "AuditEntry",
+    "Enrolment",
+    "Guess",
+    "OneTimeCode",
+    "Role",
+    "SchoolClass",
+    "SiteSettings",
+    "StaffInvitation",
+    "User",
+]

@@ -41,3 +41,7 @@ class User(AbstractUser):
 
     def get_short_name(self) -> str:
         return str(self)
+
+    @property
+    def has_password(self) -> bool:
+        return bool(self.password) and self.has_usable_password()
