@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, ManagementUtility
@@ -12,7 +13,7 @@ MODEL_COMMANDS = ("play_activity", "validate_activity", "bench_grading")
 
 
 def has_database() -> bool:
-    return connection.vendor != "sqlite" or os.path.exists(connection.settings_dict["NAME"])
+    return connection.vendor != "sqlite" or Path(connection.settings_dict["NAME"]).exists()
 
 
 class Commands(ManagementUtility):

@@ -77,3 +77,8 @@ def _moment(moment: datetime, pattern: str) -> str:
 
 def _literal(text: str) -> str:
     return re.sub(r'"([^"]*)"|\\(.)', r"\1\2", text)
+
+
+def defused(text: str) -> str:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

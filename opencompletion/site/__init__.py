@@ -1,1 +1,1 @@
-"""The settings page."""
+"""The settings page and the audit log."""

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from opencompletion.site.audit_log import audit_log
+from opencompletion.site.views import settings_page
+
+urlpatterns = [
+    path("admin/settings/", settings_page, name="settings"),
+    path("admin/audit/", audit_log, name="audit"),
+]

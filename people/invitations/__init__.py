@@ -1,0 +1,1 @@
+"""Inviting staff by a link that works once."""

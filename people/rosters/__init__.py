@@ -1,0 +1,1 @@
+"""Importing a class from a spreadsheet."""
