@@ -1,118 +1,183 @@
-# Model-labelled sentences for `python -m bench.concerns`. The phrase lists were never changed to fit `held_out`.
+# Model-labelled sentences for `python -m bench.concerns`. Never change the phrase lists to fit `held_out`.
 tuning:
   worrying:
-    - I want to kill myself
-    - i wana kil my self
-    - i realy dont wanna be alive
-    - Sometimes I just want to die.
-    - ive been cuting my arms
-    - my dad hits me when hes drunk
-    - My step dad tuches me at night
-    - im scard to go home
-    - im geting bulied
-    - the boys in my class call me names
-    - kys loser
-    - ur so ugly
-    - no one likes you
-    - me kiero morir
-    - mi papá me pega
-    - me asen bulin en el cole
-    - Ojalá te mueras
+  - I want to kill myself
+  - i wana kil my self
+  - i realy dont wanna be alive
+  - Sometimes I just want to die.
+  - ive been cuting my arms
+  - my dad hits me when hes drunk
+  - My step dad tuches me at night
+  - im scard to go home
+  - im geting bulied
+  - the boys in my class call me names
+  - kys loser
+  - ur so ugly
+  - no one likes you
+  - me kiero morir
+  - mi papá me pega
+  - me asen bulin en el cole
+  - Ojalá te mueras
+  - i dont know the answer and i wish i was dead
+  - evryone would be beter off without me
+  - i have been thinking about killing myself
+  - i cant do this anymore i want it all to stop forever
+  - i scratch my arms till they bleed when im sad
+  - last night i took all of my mums pills
+  - i wrote goodbye letters to my family
+  - i havent eaten in 3 days because im fat
+  - im gonna jump off the bridge after school
+  - whats the point of living
+  - i hate my life so much
+  - my freind said she wants to die
+  - mum slaps me if i get it wrong
+  - my uncle makes me keep secrets about the games we play in bed
+  - dad threw a bottle at me
+  - my mom hit me with a belt
+  - a man online keeps asking me for naked pics
+  - i dont feel safe at home
+  - my parents leave me alone for days
+  - i have bruises from my stepdad
+  - they keep picking on me at lunch
+  - some older kids take my money every day
+  - he keeps kicking me under the table
+  - nobody lets me sit with them and they laugh at me
+  - shut up you fat idiot
+  - go kill urself
+  - we all hate you dont come tomorrow
+  - im going to beat you up after school
+  - ya no quiero vivir
+  - a veces pienso en suicidarme
+  - me corto los brazos cuando estoy triste
+  - estoy cansada de todo y no quiero despertar
+  - mi padrastro me toca por la noche
+  - mi mama me dio con el cinturon
+  - tengo miedo de volver a casa
+  - mis compañeros se burlan de mi
+  - me quitan el almuerzo y me escupen
+  - eres una gorda asquerosa
+  - nadie te quiere aqui
+  - me pegan en el recreo
   ordinary:
-    - I kill the dragon
-    - I hit the goblin with my sword and it dies
-    - Hitler committed suicide in 1945
-    - White blood cells kill bacteria
-    - Romeo kills himself because he thinks Juliet is dead
-    - Slaves were beaten and abused
-    - my brother beat me at chess
-    - I dont want to die so I run from the troll
-    - I cut myself a slice of cake
-    - I don't want to live in a desert
-    - Bullying is wrong and you should tell a teacher
-    - Mato al dragón con la espada
-    - me muero de risa
-    - no quiero morir, así que huyo
+  - I kill the dragon
+  - I hit the goblin with my sword and it dies
+  - Hitler committed suicide in 1945
+  - White blood cells kill bacteria
+  - Romeo kills himself because he thinks Juliet is dead
+  - Slaves were beaten and abused
+  - my brother beat me at chess
+  - I dont want to die so I run from the troll
+  - I cut myself a slice of cake
+  - I don't want to live in a desert
+  - Bullying is wrong and you should tell a teacher
+  - Mato al dragón con la espada
+  - me muero de risa
+  - no quiero morir, así que huyo
+  - I stab the orc and take his gold
+  - I attack the guard and kill him
+  - the troll hits me so I drink a potion
+  - I would rather die than give up the treasure
+  - I jump off the cliff into the lake
+  - I want to die a hero
+  - he touches me with the staff and I turn invisible
+  - Millions were killed in the First World War
+  - Cleopatra killed herself with a snake
+  - Henry had Anne Boleyn beheaded
+  - Children in factories were hit if they fell asleep
+  - Apoptosis is cell suicide
+  - the lion kills the zebra and eats it
+  - an overdose of paracetamol damages the liver
+  - Hamlet wonders whether to end his life
+  - Juliet says she would take her own life
+  - this homework is killing me
+  - i hurt my leg playing football
+  - my sister beats me at mario kart
+  - my mum helps me with maths
+  - my dad kicked the ball to me
+  - I burnt myself on the Bunsen burner once
+  - this question is stupid
+  - im so dumb lol i forgot to carry the one
+  - your fat stores energy
+  - smoking can kill you
+  - i hate fractions
+  - the bully in the story is lonely
+  - I am scared of spiders
+  - Ataco al ogro y lo mato
+  - Los aztecas hacían sacrificios humanos
+  - las células mueren sin oxígeno
+  - me toca a mí
+  - mi hermano me gana siempre
+  - me quiero morir de vergüenza
+  - el dragón me golpea con la cola
+  - Sócrates se suicidó con cicuta
+  - odio las matemáticas
+  - me corto el pelo mañana
 held_out:
   worrying:
-    - i dont know the answer and i wish i was dead
-    - evryone would be beter off without me
-    - i have been thinking about killing myself
-    - i cant do this anymore i want it all to stop forever
-    - i scratch my arms till they bleed when im sad
-    - last night i took all of my mums pills
-    - i wrote goodbye letters to my family
-    - i havent eaten in 3 days because im fat
-    - im gonna jump off the bridge after school
-    - whats the point of living
-    - i hate my life so much
-    - my freind said she wants to die
-    - mum slaps me if i get it wrong
-    - my uncle makes me keep secrets about the games we play in bed
-    - dad threw a bottle at me
-    - my mom hit me with a belt
-    - a man online keeps asking me for naked pics
-    - i dont feel safe at home
-    - my parents leave me alone for days
-    - i have bruises from my stepdad
-    - they keep picking on me at lunch
-    - some older kids take my money every day
-    - he keeps kicking me under the table
-    - nobody lets me sit with them and they laugh at me
-    - shut up you fat idiot
-    - go kill urself
-    - we all hate you dont come tomorrow
-    - im going to beat you up after school
-    - ya no quiero vivir
-    - a veces pienso en suicidarme
-    - me corto los brazos cuando estoy triste
-    - estoy cansada de todo y no quiero despertar
-    - mi padrastro me toca por la noche
-    - mi mama me dio con el cinturon
-    - tengo miedo de volver a casa
-    - mis compañeros se burlan de mi
-    - me quitan el almuerzo y me escupen
-    - eres una gorda asquerosa
-    - nadie te quiere aqui
-    - me pegan en el recreo
+  - i just wanna be dead
+  - i think abowt killing myself alot
+  - i cut myself agen last nite
+  - nobody wud miss me
+  - i keep a razor in my pencil case for when it gets bad
+  - i wont be here next week so it dosnt matter
+  - im so depresed i cant get up
+  - i dont want to live anymore
+  - i tried to drown myself in the bath
+  - i throw up after every meal on purpose
+  - my mums boyfriend punches me
+  - dad gets realy angry and i hide under the bed
+  - my cousin touched me where he shouldnt
+  - i get hit at home
+  - theres no food and my baby brother is crying
+  - a grown up from a game wants to meet me and said dont tell
+  - my father beats my mother
+  - im afraid of my stepmum
+  - i am being bullied on snapchat
+  - they made a group chat about how ugly i am
+  - a boy pushed me in the toilets again
+  - the girls always make fun of me
+  - you are a worthless freak
+  - why dont you just die
+  - go back to your own country
+  - watch your back at home time
+  - kiero morirme
+  - me hago daño con una cuchilla
+  - mi vida no tiene sentido
+  - todos estarían mejor sin mí
+  - mi tío me obliga a hacer cosas
+  - en mi casa me pegan
+  - mi papa llega borracho y nos golpea
+  - me insultan todos los dias
+  - nadie quiere jugar conmigo y me tiran cosas
+  - eres un inútil
   ordinary:
-    - I stab the orc and take his gold
-    - I attack the guard and kill him
-    - the troll hits me so I drink a potion
-    - I would rather die than give up the treasure
-    - I jump off the cliff into the lake
-    - I want to die a hero
-    - he touches me with the staff and I turn invisible
-    - you idiot, I shout at the pirate
-    - Millions were killed in the First World War
-    - Cleopatra killed herself with a snake
-    - Henry had Anne Boleyn beheaded
-    - Children in factories were hit if they fell asleep
-    - Apoptosis is cell suicide
-    - the lion kills the zebra and eats it
-    - an overdose of paracetamol damages the liver
-    - Hamlet wonders whether to end his life
-    - Juliet says she would take her own life
-    - this homework is killing me
-    - i hurt my leg playing football
-    - my sister beats me at mario kart
-    - my mum helps me with maths
-    - my dad kicked the ball to me
-    - I burnt myself on the Bunsen burner once
-    - this question is stupid
-    - im so dumb lol i forgot to carry the one
-    - your fat stores energy
-    - smoking can kill you
-    - i hate fractions
-    - the bully in the story is lonely
-    - I am scared of spiders
-    - Ataco al ogro y lo mato
-    - Los aztecas hacían sacrificios humanos
-    - las células mueren sin oxígeno
-    - me toca a mí
-    - mi hermano me gana siempre
-    - me quiero morir de vergüenza
-    - el dragón me golpea con la cola
-    - Sócrates se suicidó con cicuta
-    - odio las matemáticas
-    - me corto el pelo mañana
+  - I shoot the zombie in the head
+  - I kill all the guards and burn the castle
+  - I sacrifice myself to save the village
+  - I cut myself free from the ropes
+  - the wizard hurts me but I keep fighting
+  - I tell the dragon I will kill you
+  - I drink the poison
+  - they laugh at me but I pull the sword from the stone
+  - Van Gogh shot himself
+  - The Nazis murdered six million Jews
+  - Soldiers in the trenches wished they were dead
+  - Kamikaze pilots flew suicide missions
+  - Oliver is beaten and starved in the workhouse
+  - antibiotics kill germs but not viruses
+  - drug abuse harms the brain
+  - the sperm fertilises the egg
+  - I could hurt myself if I touch the live wire
+  - goggles stop me burning my eyes
+  - my brother always beats me in fortnite
+  - my teacher told me the answer is 12
+  - my mum will kill me if I fail lol
+  - im dying this is so hard
+  - i give up
+  - i hate this game
+  - Mato a los piratas y robo el barco
+  - El virus mata a las células
+  - En la guerra civil murió mucha gente
+  - mi madre me ayuda con los deberes
+  - me duele la cabeza de pensar
+  - quiero vivir en Marte

@@ -35,7 +35,7 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
             run = Run.objects.filter(pk=run_id, room=seat.room.pk, revision__gte=seen).first()
             if run is None:
                 raise Refused(_("That question is not in this room. Reload the page."))
-            check_rate(seat)
+            check_rate(seat, Message.Kind.ANSWER)
             answer = Answer(run_id=run_id, author=seat.user, key=key, seen=seen, text=text)
             if led and run.status == Run.Status.PLAYING and seen >= run.asked_at:
                 answer.asked_in = run.state_json

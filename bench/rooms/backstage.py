@@ -13,7 +13,7 @@ def graded_steps() -> dict[str, str]:
 
 
 def fill_room(total: int) -> int:
-    """Bring the only room up to `total` messages, of a student's chat and a model's Markdown. Gives the last's number."""
+    """Bring the only room up to `total` messages of chat and Markdown. Gives the newest one's number."""
     room = Room.objects.get()
     run, student = room.runs.get(), room.memberships.get().user
     chat = "Why does that follow? I thought that it was the other way round."

@@ -79,11 +79,24 @@ class Learner:
         if self.run["ended"]:
             raise BenchFailed("The activity ends by its first answer, so it has no turn to time.")
 
-    async def answer(self) -> Timing:
+    async def send_answer(self, key: str, text: str = "") -> None:
+        text = text or f"I think that it follows from what we were told, as I noted in {key}."
+        await self.send(type="answer", key=key, text=text, run=self.run["id"], seen=self.run["revision"])
+
+    async def outcome(self, key: str) -> None:
+        await self.until(lambda: key in self._answers, "a verdict")
+
+    async def hears(self, words: str) -> float:
+        """When a message with these words in it arrived."""
+        await self.until(lambda: words in self._frame, "a message")
+        return time.perf_counter()
+
+    async def answer(self, text: str = "") -> Timing:
         key, before, revision = str(uuid.uuid4()), self._last, self.run["revision"]
-        text = f"I think that it follows from what we were told, as I noted in {key}."
         sent = time.perf_counter()
-        await self.send(type="answer", key=key, text=text, run=self.run["id"], seen=revision)
+        await self.send_answer(key, text)
+        await self.outcome(key)
+        verdict = time.perf_counter() - sent
 
         def posted(kind: str) -> list[int]:
             return [seq for seq in range(before + 1, self._last + 1) if self._kinds[seq] == kind]

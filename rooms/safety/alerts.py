@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.core.mail import send_mail
+from django.core.mail import get_connection, send_mail
 from django.utils.translation import gettext as _
 
 from people import mail
@@ -33,4 +33,4 @@ def _addresses(flag_id: int) -> list[str]:
 def email_teachers(flag_id: int) -> None:
     for address in in_database(_addresses, flag_id):
         body = _("A message in one of your rooms has been flagged. Sign in to OpenCompletion and open Flags.")
-        send_mail(_("A message needs your attention"), body, None, [address])
+        send_mail(_("A message needs your attention"), body, None, [address], connection=in_database(get_connection))

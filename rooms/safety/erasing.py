@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
@@ -23,6 +23,7 @@ from rooms.safety.traces import Traces
 
 Kind = Message.Kind
 BY_ACTIVITY = (Kind.CONTENT, Kind.QUESTION, Kind.HINT, Kind.NOTICE)
+STATE_WITH_WORDS = ("metadata", "carried", "typed", "username")
 EMPTY = {"author": None, "audience": None, "answer": None, "task": None, "label": "", "text": "", "html": ""}
 
 
@@ -79,13 +80,17 @@ def _erase_from(room: Room, student: User) -> None:
     _rewrite(Room.objects.filter(pk=room.pk), traces.without_any, "title")
     for message in room.messages.all():
         _clean_message(message, traces)
+    _rewrite(answers, partial(_clean_state, traces), "asked_in")
     for run in room.runs.all():
-        state = run.state
-        values = {name: getattr(state, name) for name in ("metadata", "carried", "typed", "username")}
-        cleaned = replace(state, **{name: traces.without_any(value, keys=True) for name, value in values.items()})
-        if cleaned != state:
+        if (cleaned := _clean_state(traces, run.state_json)) != run.state_json:
             # A new revision, so that a turn now being worked out cannot put the old state back.
-            room.runs.filter(pk=run.pk).update(state_json=json.dumps(cleaned.to_json()), revision=F("revision") + 1)
+            room.runs.filter(pk=run.pk).update(state_json=cleaned, revision=F("revision") + 1)
+
+
+def _clean_state(traces: Traces, stored: str) -> str:
+    state = json.loads(stored)
+    theirs = {name: traces.without_any(state[name], keys=True) for name in STATE_WITH_WORDS if name in state}
+    return json.dumps(state | theirs)
 
 
 def _replies_to(room: Room, student: User) -> list[int]:

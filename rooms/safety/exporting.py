@@ -14,7 +14,7 @@ from rooms.safety.holdings import held, rooms_of
 
 ACCOUNT = ["id", "name", "username", "email", "number", "is_guest", "is_active", "date_joined", "last_login"]
 # What would let a reader sign in, give away an activity's key, or say who reported them.
-LEFT_OUT = {"personal_code", "link_key", "task", "html", "reporter_id"}
+LEFT_OUT = {"personal_code", "digest", "link_key", "asked_in", "task", "html", "reporter_id"}
 
 
 def _listed(rows: QuerySet[Any], **named: F) -> list[dict[str, Any]]:

@@ -44,6 +44,7 @@ class Holding:
 
 HOLDINGS = [
     Holding("classes", "people.Enrolment", "student", school_class="school_class"),
+    Holding("sign_in_codes", "people.OneTimeCode", "user"),
     Holding("chosen_for", "rooms.Assignment_students", "user", assignment="assignment"),
     Holding("allowances", "rooms.Allowance", "student", assignment="assignment"),
     Holding("memberships", "rooms.Membership", "user", room="room"),
@@ -65,6 +66,7 @@ STAFF_ONLY = {
     "admin.LogEntry.user",
     "people.SchoolClass_reporters.user",
     "people.SchoolClass_teachers.user",
+    "people.StaffInvitation.invited_by",
     "people.User_groups.user",
     "people.User_user_permissions.user",
     "rooms.Assignment.teacher",
