@@ -4,22 +4,33 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from asgiref.sync import sync_to_async
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from activities.models import Activity
-from reports.completion import COMPLETED, STATUSES, Row, activities_in, all_rows, count_learners, percent, rows_for
+from people.access import SignedIn, classes_reported_to, staff_only
+from people.audit import record
+from reports.completion import activities_in, all_rows, note, roster_columns, rows_for
 from reports.exports import csv_chunks, xlsx_bytes
-from rooms.access import assignments_taught_by
+from rooms.access import assignments_reported_to
 from rooms.models import Assignment
+from rooms.results.rows import Row, count_rows
+from rooms.results.rule import CANCELLED, COMPLETED, IN_PROGRESS, NOT_STARTED, percent
 
 ROWS_A_PAGE = 100
+STATUS_LABELS = {
+    COMPLETED: _("completed"),
+    IN_PROGRESS: _("in progress"),
+    CANCELLED: _("cancelled"),
+    NOT_STARTED: _("not started"),
+}
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
@@ -31,12 +42,12 @@ class Group:
     rows: list[Row]
     shown: list[Row]
 
-    def shares(self) -> Iterator[tuple[str, int, int]]:
-        """Each status, with how many learners have it and how many come before them in the bar."""
+    def shares(self) -> Iterator[tuple[str, int, int, str]]:
+        """Each status, how many learners have it, how many come before them in the bar, and its label."""
         counts = Counter(row.result.status for row in self.rows)
         before = 0
-        for status in STATUSES:
-            yield status, counts[status], before
+        for status, label in STATUS_LABELS.items():
+            yield status, counts[status], before, str(label)
             before += counts[status]
 
     def mean_percent(self) -> float | None:
@@ -44,21 +55,39 @@ class Group:
         scores = [result.score for result in results if result.status == COMPLETED and result.score is not None]
         return percent(fmean(scores)) if scores else None
 
+    def noted(self) -> list[tuple[Row, str]]:
+        return [(row, note(row)) for row in self.shown]
+
+    def has_classes(self) -> bool:
+        return any(row.assignment.school_class_id for row in self.shown)
+
     def repeated_names(self) -> set[str]:
-        return {name for name, count in Counter(row.learner for row in self.rows).items() if count > 1}
+        names = {row.learner_id: row.learner for row in self.rows}
+        return {name for name, count in Counter(names.values()).items() if count > 1}
 
 
-def chosen_assignments(request: HttpRequest) -> QuerySet[Assignment]:
-    assignments = assignments_taught_by(request.user)
+def chosen_class(request: SignedIn) -> int | None:
+    """0, which no class has, for one that is not theirs to read."""
+    asked = request.GET.get("class", "")
+    if not asked:
+        return None
+    return next((pk for pk in classes_reported_to(request.user).values_list("pk", flat=True) if str(pk) == asked), 0)
+
+
+def chosen_assignments(request: SignedIn) -> QuerySet[Assignment]:
+    assignments = assignments_reported_to(request.user)
+    if (class_id := chosen_class(request)) is not None:
+        assignments = assignments.filter(school_class=class_id)
     # No slug holds a NUL, and PostgreSQL refuses even to look for one.
     slug = request.GET.get("activity", "").replace("\0", " ")
     return assignments.filter(activity__slug=slug) if slug else assignments
 
 
-def report(request: HttpRequest) -> HttpResponse:
+@staff_only
+def report(request: SignedIn) -> HttpResponse:
     assignments = chosen_assignments(request)
-    activities = activities_in(assignments_taught_by(request.user))
-    counts = count_learners(assignments)
+    activities = activities_in(assignments_reported_to(request.user))
+    counts = count_rows(assignments)
     page = Paginator(range(sum(counts.values())), ROWS_A_PAGE).get_page(request.GET.get("page"))
     # Only the activities that reach this page are worked out.
     start, stop = page.start_index() - 1, page.end_index()
@@ -74,22 +103,34 @@ def report(request: HttpRequest) -> HttpResponse:
         "slug": request.GET.get("activity", ""),
         "groups": [Group(activity, rows[activity.pk], rows[activity.pk][part]) for activity, part in slices.items()],
         "page": page,
-        "time_zone": settings.TIME_ZONE,
+        "classes": classes_reported_to(request.user).order_by("archived", "name"),
+        "class_id": chosen_class(request),
+        "time_zone": timezone.get_current_timezone_name(),
     }
     return render(request, "reports/completion.html", context)
 
 
-def download_csv(request: HttpRequest) -> StreamingHttpResponse:
-    chunks = in_a_thread(csv_chunks(all_rows(chosen_assignments(request))))
+def audited_export(request: SignedIn, kind: str) -> tuple[Iterator[Row], list[str]]:
+    assignments = chosen_assignments(request)
+    activity = assignments.values_list("activity__slug", flat=True).first() if request.GET.get("activity") else None
+    detail = f"{kind} {activity or ''}".strip()
+    record(request.user, gettext_noop("Exported results"), class_id=chosen_class(request) or None, detail=detail)
+    return all_rows(assignments), roster_columns(assignments)
+
+
+@staff_only
+def download_csv(request: SignedIn) -> StreamingHttpResponse:
+    chunks = in_a_thread(csv_chunks(*audited_export(request, "csv")))
     return StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8", headers=attachment(request, "csv"))
 
 
-def download_xlsx(request: HttpRequest) -> HttpResponse:
-    workbook = xlsx_bytes(all_rows(chosen_assignments(request)))
+@staff_only
+def download_xlsx(request: SignedIn) -> HttpResponse:
+    workbook = xlsx_bytes(*audited_export(request, "xlsx"))
     return HttpResponse(workbook, content_type=XLSX, headers=attachment(request, "xlsx"))
 
 
-def attachment(request: HttpRequest, extension: str) -> dict[str, str | None]:
+def attachment(request: SignedIn, extension: str) -> dict[str, str | None]:
     name = slugify(f"completion {request.GET.get('activity', '')[:100]} {timezone.localdate()}")
     return {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")}
 

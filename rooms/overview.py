@@ -6,7 +6,8 @@ from typing import Any
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from people.models import User
+from people.models import Enrolment, User
+from rooms.access import assignments_taught_by
 from rooms.models import Answer, Assignment, Run
 
 LONG_WAIT = timedelta(minutes=1)
@@ -23,14 +24,26 @@ def with_counts(links: QuerySet[Assignment]) -> QuerySet[Assignment]:
 
 
 def links_of(teacher: User) -> QuerySet[Assignment]:
-    """Their own, and for an administrator those made by command as well."""
-    return Assignment.objects.filter(
-        Q(teacher=teacher) | Q(teacher=None) if teacher.is_superuser else Q(teacher=teacher)
+    """Their own and their classes', and for an administrator those made by command as well."""
+    theirs = Q(teacher=teacher) | Q(teacher=None) | Q(school_class__in=teacher.classes_taught.all())
+    return assignments_taught_by(teacher).filter(theirs)
+
+
+def classes_of(teacher: User) -> QuerySet[Any]:
+    """With how many students each has, and how many wait to be let in."""
+    return (
+        teacher.classes_taught.filter(archived=False)
+        .annotate(
+            size=Count("enrolments", filter=Q(enrolments__status=Enrolment.Status.ACTIVE)),
+            waiting=Count("enrolments", filter=Q(enrolments__status=Enrolment.Status.WAITING)),
+        )
+        .order_by("name")
     )
 
 
 def open_links(teacher: User) -> QuerySet[Assignment]:
-    return with_counts(links_of(teacher).filter(closed=False, activity__archived=False).select_related("activity"))
+    links = links_of(teacher).filter(closed=False, activity__archived=False).exclude(school_class__archived=True)
+    return with_counts(links.select_related("activity", "school_class"))
 
 
 def stuck_answers(teacher: User) -> list[dict[str, Any]]:

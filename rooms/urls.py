@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from rooms.views import media, student, teacher
+from rooms.views import assignments, media, student, teacher
 
 urlpatterns = [
     path("", student.home, name="home"),
@@ -13,8 +13,11 @@ urlpatterns = [
     path("rooms/<uuid:room_id>/media/<media_name:name>", media.file, name="room-media"),
     path("admin/", teacher.studio, name="studio"),
     path("admin/activity/<str:slug>/", teacher.activity, name="activity"),
-    path("admin/activity/<str:slug>/assign/", teacher.assign, name="assign"),
-    path("admin/assignment/<slug:code>/", teacher.assignment, name="assignment"),
+    path("admin/activity/<str:slug>/assign/", assignments.open_link, name="assign"),
+    path("admin/assignment/<slug:code>/", assignments.assignment, name="assignment"),
+    path("admin/assignment/<slug:code>/change/", assignments.terms, name="change-assignment"),
+    path("admin/assignment/<slug:code>/student/<int:student_id>/", assignments.student, name="assignment-student"),
+    path("admin/assign/", assignments.terms, name="new-assignment"),
     path("", include("rooms.chat.urls")),
     path("", include("rooms.safety.urls")),
     path("", include("rooms.live.urls")),

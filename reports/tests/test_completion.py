@@ -1,4 +1,4 @@
-from reports.completion import all_rows
+from reports.completion import all_rows, note
 from rooms.models import Assignment
 
 
@@ -55,7 +55,7 @@ def test_in_a_shared_room_an_answer_counts_only_for_its_author(school):
         ("Cy", "completed", 0, 0, None),
         ("Dee", "not started", 0, 0, None),
     ]
-    assert "never answered" in rows()[3].note
+    assert "never answered" in note(rows()[3])
     assert not rows()[3].result.succeeded
 
 
@@ -74,7 +74,7 @@ def test_the_first_completed_run_counts_across_every_link(school):
     school.play(al, status="playing")
     [row] = rows()
     assert (row.result.status, row.result.score) == ("completed", 0.25)
-    assert (row.runs, row.counted, row.best_score) == (3, 2, 1)
+    assert (row.standing.runs, row.standing.counted, row.standing.best_score) == (3, 2, 1)
 
 
 def test_with_no_completed_run_the_latest_counts(school):
@@ -82,4 +82,5 @@ def test_with_no_completed_run_the_latest_counts(school):
     school.play(al, ("a", 0), status="cancelled")
     school.play(al, ("a", 1), status="playing")
     [row] = rows()
-    assert (row.result.status, row.runs, row.counted, row.best_score) == ("in progress", 2, 2, None)
+    standing = row.standing
+    assert (row.result.status, standing.runs, standing.counted, standing.best_score) == ("in progress", 2, 2, None)

@@ -49,6 +49,16 @@ def test_csv_on_standard_output(school, settings, capsysbinary):
             "Run counted": "1",
             "Best score (%)": "66.7",
             "Note": "",
+            "Class": "",
+            "Number": "",
+            "Assignment": "",
+            "Due (Europe/Madrid)": "",
+            "Pass mark (%)": "",
+            "Passed": "",
+            "Late": "no",
+            "Overdue": "no",
+            "Excused": "no",
+            "Attendance": "",
         }
     ]
 

@@ -47,10 +47,10 @@ def test_a_teacher_sees_only_those_who_used_their_links(school, client, name):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_students_and_strangers_are_sent_to_sign_in(school, client, name):
+def test_students_and_strangers_are_kept_out(school, client, name):
     assert client.get(reverse(name)).status_code == 302
     client.force_login(school.join(school.link(), "Al").user)
-    assert client.get(reverse(name)).status_code == 302
+    assert client.get(reverse(name)).status_code == 404
 
 
 @pytest.mark.parametrize("query", [{}, {"activity": "nothing\0\n", "page": "x"}])
@@ -83,7 +83,7 @@ def test_pages_run_across_activities_and_summaries_cover_all_rows(school, client
         ["E"],
     ]
     ash = pages[1][0]
-    assert next(ash.shares()) == ("completed", 3, 0)
+    assert next(ash.shares()) == ("completed", 3, 0, "completed")
     assert ash.mean_percent() == 66.7
 
 

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -47,6 +49,26 @@ class Assignment(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("join", args=[self.code])
+
+    @property
+    def shared(self) -> bool:
+        return self.mode != self.Mode.OWN
+
+    @property
+    def plain(self) -> bool:
+        """An open link with no terms to judge a student by."""
+        terms = (self.school_class_id, self.due, self.pass_mark, self.runs_allowed)
+        return self.counting == self.Counting.FIRST and all(term is None for term in terms)
+
+    @property
+    def manner(self) -> str:
+        if self.group_size:
+            return _("Together in groups of %d") % self.group_size
+        return self.get_mode_display()
+
+    def refuses_after(self, due: datetime | None) -> bool:
+        """Whether it is now too late for a student with this due date."""
+        return self.refuse_late and due is not None and timezone.now() > due
 
 
 class Allowance(models.Model):

@@ -1,5 +1,6 @@
 """The pages that students use."""
 
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -8,38 +9,66 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
+from activities.llm import endpoints
 from activities.llm.builtin import process
-from people import setup
+from people import setup, throttle
+from people.classes import entering
+from people.codes import tidy
 from people.forms import GuestForm
 from people.guests import sign_in_guest
-from people.models import User
-from rooms import assigning, runs, screen
-from rooms.access import Refused, Seat
-from rooms.models import Assignment, Room, latest_status
+from people.models import Enrolment, SchoolClass, User
+from rooms import agenda, assigning, runs, screen
+from rooms.access import Refused, Seat, assignments_taught_by, memberships_of, public_rooms
+from rooms.models import Assignment
 
 
 @never_cache
+@ensure_csrf_cookie  # The cookie gives each browser its own allowance of wrong codes.
 def home(request: HttpRequest) -> HttpResponse:
-    code = request.GET.get("code", "").replace("\0", "")
-    if (
-        found := code
-        and Assignment.objects.filter(code="".join(code.strip("/ ").split("/")[-1].upper().split())).first()
-    ):
-        return redirect(found)
+    code, trouble = request.GET.get("code", "").replace("\0", "")[:300], ""
+    if code:
+        try:
+            if address := throttle.guess(request, lambda: _page_for(code)):
+                return redirect(address)
+            trouble = _("Nothing has that code. Check it and try again.")
+        except throttle.TooManyGuesses as refusal:
+            trouble = str(refusal)
     if request.user.is_staff:
         return redirect("studio")
-    mine = Room.objects.filter(memberships__user=request.user.pk or 0).select_related("assignment__activity")
-    rooms = mine.annotate(status=latest_status("pk")).order_by("-created")
-    return render(request, "rooms/home.html", {"rooms": rooms, "code": code, "needs_setup": setup.is_needed()})
+    context: dict[str, Any] = {"code": code, "trouble": trouble, "needs_setup": setup.is_needed()}
+    if isinstance(user := request.user, User):
+        context |= {
+            "known": True,
+            "agenda": agenda.of(user),
+            "waiting": SchoolClass.objects.filter(
+                enrolments__student=user, enrolments__status=Enrolment.Status.WAITING
+            ),
+            "has_rooms": memberships_of(user).filter(room__assignment=None).exists() or public_rooms(user).exists(),
+        }
+    return render(request, "rooms/home.html", context)
+
+
+def _page_for(typed: str) -> str | None:
+    found = Assignment.objects.filter(code=tidy(typed)).first()
+    return found.get_absolute_url() if found else entering.page_for(typed)
 
 
 @never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    assignment = get_object_or_404(Assignment.objects.select_related("activity"), code=code.upper())
+    assignments = Assignment.objects.select_related("activity", "school_class")
+    assignment = throttle.guess(request, assignments.filter(code=code.upper()).first)
+    if assignment is None:
+        raise Http404
+    if assignment.school_class:
+        if assignments_taught_by(request.user).filter(pk=assignment.pk).exists():
+            return redirect("assignment", assignment.code)
+        if page := entering.enter(request, assignment.school_class):
+            return page
     user = request.user if isinstance(request.user, User) else None
-    closed = None if user and assigning.room_of(assignment, user) else assigning.why_closed(assignment)
+    closed = None if user and assigning.room_of(assignment, user) else assigning.why_not_open(assignment, user)
     form = GuestForm(request.POST if request.method == "POST" else None, label_suffix="")
     if request.method == "POST" and not closed and (user or form.is_valid()):
         try:
@@ -61,6 +90,7 @@ def room(request: HttpRequest, room_id: UUID) -> HttpResponse:
         "room": seat.room,
         "first": screen.catch_up(seat, after) | {"after": after},
         "earlier": max(0, after - 5 * screen.PAGE),
+        "runs_left": assigning.runs_left(seat.room, seat.user),
         "join_path": seat.room.assignment and seat.room.assignment.get_absolute_url(),
     }
     return render(request, "rooms/room.html", context)
@@ -76,6 +106,8 @@ def _steering(request: HttpRequest, room_id: UUID) -> Seat:
 @require_POST
 def again(request: HttpRequest, room_id: UUID) -> HttpResponse:
     seat = _steering(request, room_id)
+    if seat.room.assignment is None:
+        raise Http404
     try:
         assigning.begin(seat.room, seat.user)
     except Refused as refusal:
@@ -101,8 +133,8 @@ def model_status(request: HttpRequest) -> HttpResponse:
     """How far the built-in model is from being ready; no text once it is."""
     if not request.user.is_authenticated:
         raise Http404
-    status = None if settings.MODELS else process.status(settings.BUILTIN_MODEL_SOCKET)
-    if settings.MODELS or (status and status.state == "ready"):
+    status = None if endpoints.outside() else process.status(settings.BUILTIN_MODEL_SOCKET)
+    if endpoints.outside() or (status and status.state == "ready"):
         return JsonResponse({"text": "", "percent": None})
     if status is None or status.state == "failed":
         text = _("The model is not running. Typed answers are saved, and marked once it is.")

@@ -1,16 +1,13 @@
-"""A teacher's start page, and the pages for opening activities to students."""
+"""A teacher's start page, and an activity's page."""
 
 from typing import Any
 
-import segno
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBadRequest
-from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from activities import drafts
 from activities.access import may_edit, owned_by, visible_to
@@ -21,16 +18,19 @@ from activities.studio import shelves
 from activities.studio.intake import with_lines
 from activities.versions import why_unavailable
 from codeexec import sandbox
-from people.access import SignedIn, teachers_only
+from people.access import SignedIn, staff_only, teachers_only
 from rooms import assigning, overview
 from rooms.access import Refused, assignments_taught_by
-from rooms.models import Assignment, Membership, latest_status
+from rooms.models import Assignment
+from rooms.safety import flags
 
 SHELF_PAGE = 60
 
 
-@teachers_only
+@staff_only
 def studio(request: SignedIn) -> HttpResponse:
+    if not request.user.teaches:
+        return redirect("report")
     teacher, search, key = request.user, request.GET.get("q", "").strip(), request.GET.get("shelf", "")
     found = shelves.of(teacher, search)
     context: dict[str, Any] = {
@@ -49,7 +49,11 @@ def studio(request: SignedIn) -> HttpResponse:
     if not search:
         links = overview.open_links(teacher)
         in_use = Activity.objects.filter(Q(pk__in=shelves.mine(teacher)) | Q(pk__in=links.values("activity")))
+        classes = list(overview.classes_of(teacher))
         context |= {
+            "classes": classes,
+            "joiners": [each for each in classes if each.waiting],
+            "flags": flags.open_for(teacher).count(),
             "links": Paginator(links, 8).get_page(request.GET.get("page")),
             "stuck": overview.stuck_answers(teacher),
             "unplayable": context["no_sandbox"] and in_use.filter(published__has_scripts=True).count(),
@@ -81,7 +85,9 @@ def activity(request: SignedIn, slug: str) -> HttpResponse:
         "has_results": assigning.has_results(found),
         "unavailable": why_unavailable(found),
         "modes": Assignment.Mode.choices,
-        "page": Paginator(overview.with_counts(links), 20).get_page(request.GET.get("page")),
+        "page": Paginator(overview.with_counts(links.select_related("school_class")), 20).get_page(
+            request.GET.get("page")
+        ),
         "sections": reading and reading.sketch and reading.sketch.sections,
         "problems": reading and with_lines(reading.warnings, reading.source),
     }
@@ -99,38 +105,3 @@ def _delete(request: SignedIn, slug: str) -> HttpResponse:
         return redirect(found)
     messages.success(request, _("“%s” is deleted.") % found.title)
     return redirect("studio")
-
-
-@teachers_only
-@require_POST
-def assign(request: SignedIn, slug: str) -> HttpResponse:
-    found = get_object_or_404(visible_to(request.user), slug=slug)
-    mode = request.POST.get("mode", "")
-    if mode not in Assignment.Mode.values:
-        return HttpResponseBadRequest()
-    try:
-        return redirect("assignment", assigning.assign(found, request.user, mode).code)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect(found)
-
-
-@teachers_only
-def assignment(request: SignedIn, code: str) -> HttpResponse:
-    found = get_object_or_404(assignments_taught_by(request.user), code=code)
-    if request.method == "POST":
-        found.closed = bool(request.POST.get("closed"))
-        found.save(update_fields=["closed"])
-        return redirect("assignment", code)
-    members = (
-        Membership.objects.filter(room__assignment=found).select_related("user").annotate(status=latest_status("room"))
-    )
-    link = request.build_absolute_uri(found.get_absolute_url())
-    context = {
-        "assignment": found,
-        "link": link,
-        "qr": segno.make(link, micro=False).svg_inline(omitsize=True, light="#fff", border=2),
-        "local_only": split_domain_port(request.get_host())[0] in ("127.0.0.1", "localhost", "[::1]"),
-        "page": Paginator(members.order_by("user__name", "pk"), 100).get_page(request.GET.get("page")),
-    }
-    return render(request, "rooms/assignment.html", context)

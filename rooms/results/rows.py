@@ -1,0 +1,142 @@
+"""One row for each student and assignment: the records, put to the rule."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Count
+from django.utils import timezone
+
+from mastery.scoring import run_score
+from people.models import User
+from rooms.models import Allowance, Assignment, Membership, Run
+from rooms.results import rule
+from rooms.results.records import Marks, Records, StoredRun
+from rooms.results.rule import Result, Standing, Terms
+
+ANSWERED, PRESENT, ABSENT = "answered", "present", "absent"
+STATUS_OF_RUN: dict[str, str] = {
+    Run.Status.COMPLETED: rule.COMPLETED,
+    Run.Status.PLAYING: rule.IN_PROGRESS,
+    Run.Status.CANCELLED: rule.CANCELLED,
+}
+
+
+@dataclass(slots=True)
+class Row:
+    assignment: Assignment
+    learner_id: int
+    room: str | None = None
+    latest: StoredRun | None = None  # their room's last run, unless a reset has set it aside
+    begun: int = 0
+    played: list[Result] = field(default_factory=list)
+    attendance: str = ""  # in a shared room, once there has been one
+    learner: str = ""
+    number: str = ""
+    details: dict[str, str] | None = None
+    allowance: Allowance | None = None
+    terms: Terms = field(init=False)
+    standing: Standing = field(init=False)
+
+    @property
+    def result(self) -> Result:
+        return self.standing.result
+
+    @property
+    def percent(self) -> float | None:
+        return rule.percent(self.standing.result.score)
+
+    @property
+    def best_percent(self) -> float | None:
+        return rule.percent(self.standing.best_score)
+
+    @property
+    def playing(self) -> bool:
+        return self.latest is not None and self.latest.ended is None
+
+    @property
+    def sat_through(self) -> bool:
+        """They were in a shared room when it reached the end, so they owe nothing, though they gave no answer."""
+        return self.attendance == PRESENT and self.latest is not None and self.latest.status == Run.Status.COMPLETED
+
+    @property
+    def overdue(self) -> bool:
+        return self.standing.overdue and not self.sat_through
+
+
+def rows_of(assignments: Iterable[Assignment], student: User | None = None, pooled: bool = True) -> list[Row]:
+    """In order of name, in a fixed number of queries. If `pooled`, one activity's plain links share a row."""
+    links = {each.pk: each for each in assignments}
+    records = Records(links.values(), student)
+    members, runs, answers = records.members(), records.runs_by_room(), records.answers_by_run()
+    allowed = Allowance.objects.filter(assignment__in=links)
+    allowances = {(a.assignment_id, a.student_id): a for a in (allowed.filter(student=student) if student else allowed)}
+    keys = {pk: ("activity", each.activity_id) if pooled and each.plain else ("own", pk) for pk, each in links.items()}
+    shared = {pk for pk, each in links.items() if each.shared}
+
+    rows: dict[tuple[object, int], Row] = {}
+    for room, link, learner, joined in members:
+        row = rows.setdefault((keys[link], learner), Row(links[link], learner, room))
+        allowance = allowances.get((link, learner))
+        row.allowance = allowance or row.allowance
+        for run in runs[room]:
+            if not (allowance and allowance.reset and run.started < allowance.reset):
+                _add_run(row, run, answers.get(run.pk, {}), joined if link in shared else None)
+    for link, learner in records.expected():
+        if (keys[link], learner) not in rows:
+            rows[keys[link], learner] = Row(links[link], learner, allowance=allowances.get((link, learner)))
+
+    held = shared & {link for _room, link, _learner, _joined in members}
+    people, details, now = records.people(), records.details(), timezone.now()
+    terms = {pk: _terms(each, None) for pk, each in links.items()}
+    for row in rows.values():
+        assignment = row.assignment
+        row.learner, row.number = people[row.learner_id]
+        row.details = details.get((assignment.school_class_id, row.learner_id))
+        row.terms = _terms(assignment, row.allowance) if row.allowance else terms[assignment.pk]
+        if len(row.played) > 1:
+            row.played.sort(key=lambda part: part.started or now)
+        row.standing = rule.judge(row.played, row.begun, row.terms, now)
+        if assignment.pk in held:
+            row.attendance = row.attendance or ABSENT
+    return sorted(rows.values(), key=lambda row: (row.learner.casefold(), row.learner_id, row.assignment.pk))
+
+
+def count_rows(assignments: Collection[Assignment]) -> Counter[int]:
+    """How many rows each activity has, by its id, without working them out."""
+    plain = Membership.objects.filter(room__assignment__in=[each for each in assignments if each.plain])
+    counts = Counter(dict(plain.values_list("room__assignment__activity").annotate(Count("user", distinct=True))))
+    others = {each.pk: each for each in assignments if not each.plain}
+    records = Records(others.values())
+    pairs = {*records.memberships.values_list("room__assignment", "user"), *records.expected()}
+    counts.update(others[link].activity_id for link, _learner in pairs)
+    return counts
+
+
+def _terms(assignment: Assignment, allowance: Allowance | None) -> Terms:
+    due = (allowance and allowance.due) or assignment.due
+    runs_allowed = None if assignment.shared else assignment.runs_allowed  # Only a teacher restarts a shared room.
+    return Terms(assignment.counting, assignment.pass_mark, runs_allowed, due, bool(allowance and allowance.excused))
+
+
+def _add_run(row: Row, run: StoredRun, answers: dict[int, Marks], joined: datetime | None) -> None:
+    """A member takes part by answering, or by being there when a run ends with no answer from anyone.
+
+    `joined` is given for a shared room alone.
+    """
+    row.latest = run
+    answered = row.learner_id in answers
+    if joined:
+        if run.ended and run.ended < joined and not answered:
+            return
+        row.attendance = ANSWERED if answered else row.attendance or PRESENT
+    row.begun += 1
+    if not answered and (answers or run.ended is None):
+        return
+    graded = answers.get(row.learner_id, [])
+    started = max(run.started, joined) if joined else run.started
+    # Being slower than the rest of a shared room is not the same as being wrong.
+    score = run_score(run.scored_steps, graded) if graded or not joined else None
+    status = STATUS_OF_RUN[run.status]
+    row.played.append(Result(status, started, run.ended, score, run.succeeded, bool(joined), run.scored_steps, graded))
