@@ -19,6 +19,7 @@ from rooms import events, screen
 from rooms.access import Refused, Seat
 from rooms.actions import actions
 from rooms.database import await_database
+from rooms.talking.presence import register
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +31,7 @@ WITHDRAWN = 4404
 class RoomConsumer(AsyncWebsocketConsumer):
     seat: Seat
     watching: asyncio.Task[None] | None = None
+    withdrawn = False
     second = requests_this_second = 0
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -43,14 +45,19 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         self.groups = [events.group(self.seat.room.pk), events.person(self.seat.user.pk)]
+        if not self.seat.room.assignment_id:
+            self.groups.append(events.TALKING)
         for group in self.groups:
             await self.channel_layer.group_add(group, self.channel_name)
         await self.accept()
+        register.count(self.seat, 1)
         self.watching = asyncio.create_task(self._watch())
 
     async def disconnect(self, code: int) -> None:
         if self.watching:
             self.watching.cancel()
+            self.watching = None
+            register.count(self.seat, -1)
 
     def _take_seat(self) -> Seat:
         """The session is read afresh, so that signing out or a new password ends it here too."""
@@ -66,17 +73,21 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def seat_changed(self, event: dict[str, Any]) -> None:
         try:
-            self.seat = await await_database(self._take_seat)
+            seat = await await_database(self._take_seat)
         except Http404:
-            self.seat.plays = self.seat.teaches = False
+            self.withdrawn = True  # Frames may still pass while the socket closes.
             await self.close(WITHDRAWN)
         else:
+            if self.watching and seat.membership != self.seat.membership:
+                register.count(self.seat, -1)
+                register.count(seat, 1)
+            self.seat = seat
             await self.send(json.dumps({"type": "update", "seat": await await_database(screen.show_seat, self.seat)}))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._flooded():
             await self.close(4429)
-        elif reply := await self._reply_to(text_data or ""):
+        elif not self.withdrawn and (reply := await self._reply_to(text_data or "")):
             await self.send(json.dumps(reply))
 
     async def _reply_to(self, text: str) -> dict[str, Any] | None:
@@ -102,5 +113,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         return self.requests_this_second > MOST_REQUESTS_A_SECOND
 
     async def room_event(self, event: dict[str, Any]) -> None:
+        if self.withdrawn:
+            return
         if text := event["text"] if self.seat.sees(event["audience"]) else event["for_others"]:
             await self.send(text)

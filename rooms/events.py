@@ -13,6 +13,7 @@ from django.db import transaction
 from redis import RedisError
 
 logger = logging.getLogger(__name__)
+TALKING = "talking"  # The group of every socket in a room with no assignment.
 
 
 def group(room_id: UUID) -> str:

@@ -9,9 +9,11 @@ from django.db.models import F
 
 from rooms import events, screen
 from rooms.models import Message, Room, Run
-from rooms.queues import CHAT, WRITE
+from rooms.queues import CHAT, FIRST_TITLE, WRITE
 
 NO_STUDENT = 0  # As an audience, it leaves only the teachers.
+
+TITLE_PLACES = (3, 6, 12)  # A room with no title asks for one at each, in case the model was away.
 
 
 def take_places(room_id: UUID, count: int) -> int:
@@ -32,6 +34,8 @@ def post(room_id: UUID, first: int, messages: Sequence[Message], run: Run | None
     for message in Message.objects.bulk_create(messages):
         if message.task:
             (CHAT if message.kind == Message.Kind.REPLY else WRITE).ring_on_commit(message.pk)
+        if message.seq in TITLE_PLACES and not message.run_id:
+            FIRST_TITLE.ring_on_commit(message.pk)
 
 
 @transaction.atomic

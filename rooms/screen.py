@@ -76,6 +76,7 @@ def show_run(run: Run) -> dict[str, Any]:
         "status": run.status,
         "ended": run.status != Run.Status.PLAYING,
         "step": state.step,
+        "language": state.language,
         "board": run.board_id and Picture(pk=run.board_id, room_id=run.room_id).get_absolute_url(),
     }
     if prompt := engine.prompt(load(run.version_id).activity, state):

@@ -18,7 +18,8 @@ LONGEST = 80
 
 def _shared(room: Room) -> QuerySet[Message]:
     """Everyone sees the title, so it comes only from what everyone can read."""
-    return room.messages.filter(audience=None, hidden=False, task__isnull=True).exclude(text="").order_by("-seq")
+    shared = room.messages.filter(audience=None, hidden=False, deleted=False, task__isnull=True)
+    return shared.exclude(text="").order_by("-seq")
 
 
 def request(room: Room) -> None:

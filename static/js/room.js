@@ -12,7 +12,8 @@ const keep = (changes) => sessionStorage.setItem(page.store, JSON.stringify(Obje
 
 let run = null; // What is on the screen, which is what an answer answers.
 let newest = null;
-let live = false;
+let live = false; // The room's history has all arrived, so anything more is news.
+let sought = location.hash.match(/^#message-(\d+)$/)?.[1]; // A search leads here.
 let following = true;
 let anchor = null; // The top of the latest turn, which should not scroll out of sight.
 let ticks = 0;
@@ -49,7 +50,7 @@ function draw() {
 }
 
 function follow() {
-  if (following) talk.scrollTop = Math.min(talk.scrollHeight, anchor ? talk.querySelector(anchor).offsetTop - 8 : Infinity);
+  if (following) talk.scrollTop = Math.min(talk.scrollHeight, (talk.querySelector(anchor)?.offsetTop ?? Infinity) - 8);
   byId("below").hidden = atBottom();
 }
 
@@ -66,6 +67,16 @@ function showRun() {
   byId("board").hidden = !run.board;
   if (run.board) byId("board").firstElementChild.src = run.board;
   for (const element of document.querySelectorAll("[data-while-playing]")) element.hidden = run.ended;
+}
+
+function showSought(lastPage) {
+  const selector = `[data-seq="${sought}"]`;
+  const message = talk.querySelector(selector);
+  if (lastPage) sought = null;
+  if (!message) return;
+  anchor = selector;
+  message.classList.add("found");
+  message.querySelector(".tools")?.focus({ preventScroll: true });
 }
 
 function update({ messages = [], answers = {}, run: latest, more, seat, amendment: amended }) {
@@ -87,6 +98,8 @@ function update({ messages = [], answers = {}, run: latest, more, seat, amendmen
     run = newest;
     showRun();
   }
+  if (sought) showSought(amended !== undefined);
+  live ||= amended !== undefined;
   if (more) line.send({ type: "sync", after: messages.at(-1).seq, amendment });
   else if (transcript.hasGap) setTimeout(() => transcript.hasGap && sync(), 200);
   draw();
@@ -147,25 +160,19 @@ byId("assess")?.addEventListener("click", () => {
   anchor = null;
   line.send({ type: "assess" });
 });
-const more = byId("more");
-document.addEventListener("click", ({ target }) => {
-  if (more.contains(target) && !target.closest("button, a")) return;
-  if (more.open && more.contains(document.activeElement)) more.firstElementChild.focus();
-  more.open = false;
-});
-more.addEventListener("keydown", ({ key }) => {
-  if (key !== "Escape") return;
-  more.open = false;
-  more.firstElementChild.focus();
-});
-more.addEventListener("focusout", ({ relatedTarget }) => {
-  if (relatedTarget && !more.contains(relatedTarget)) more.open = false;
-});
+for (const menu of document.querySelectorAll(".menu")) {
+  const close = () => {
+    if (menu.open && menu.contains(document.activeElement)) menu.firstElementChild.focus();
+    menu.open = false;
+  };
+  document.addEventListener("click", ({ target }) => (!menu.contains(target) || target.closest("button, a")) && close());
+  menu.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+  menu.addEventListener("focusout", ({ relatedTarget }) => {
+    if (relatedTarget && !menu.contains(relatedTarget)) menu.open = false;
+  });
+}
 reply.text = kept.draft;
 reply.box.addEventListener("input", () => keep({ draft: reply.text }));
 
 // By then the page's other modules are listening.
-addEventListener("DOMContentLoaded", () => {
-  emit("update", first);
-  live = true;
-});
+addEventListener("DOMContentLoaded", () => emit("update", first));

@@ -1,13 +1,22 @@
 // Small habits that every page shares.
 
+export async function copy(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // The clipboard API is missing on plain HTTP, which is how a classroom network is served.
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  document.execCommand("copy");
+}
+
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");
   if (!button) return;
   const field = document.getElementById(button.dataset.copy);
   field.select();
-  // The clipboard API is missing on plain HTTP, which is how a classroom network is served.
-  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-  else document.execCommand("copy");
+  await copy(field.value);
   button.textContent = button.dataset.done;
 });
 
