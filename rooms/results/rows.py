@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from uuid import UUID
 
 from django.db.models import Count
 from django.utils import timezone
@@ -38,6 +39,10 @@ class Row:
     allowance: Allowance | None = None
     terms: Terms = field(init=False)
     standing: Standing = field(init=False)
+
+    @property
+    def room_id(self) -> UUID | None:
+        return UUID(self.room) if self.room else None
 
     @property
     def result(self) -> Result:

@@ -88,7 +88,7 @@ def assignment(request: SignedIn, code: str) -> HttpResponse:
 def _groups(found: Assignment, rows: list[Row]) -> list[tuple[UUID, list[Row]]]:
     members = defaultdict(list)
     for row in rows:
-        members[UUID(row.room) if row.room else None].append(row)
+        members[row.room_id].append(row)
     return [(room, members[room]) for room in found.rooms.order_by("created").values_list("pk", flat=True)]
 
 
