@@ -32,6 +32,7 @@ MARKS = {
     "m": ("…", _("Being marked")),
 }
 UNANSWERED = "-"
+IN_ORDER = ["section__position", "position"]
 
 
 @dataclass
@@ -44,13 +45,13 @@ class Grid:
 
 
 def questions(assignment: Assignment) -> list[Step]:
-    return list(Step.objects.filter(section__version=assignment.activity.published_id).exclude(question=""))
+    return list(Step.objects.filter(section__version=assignment.activity.published_id).exclude(question="").order_by(*IN_ORDER))
 
 
 @lru_cache(maxsize=64)
 def _columns(activity_id: int, version_id: int) -> tuple[int, dict[int, tuple[UUID, int | None]]]:
     """How many there are, and the identity and column of each question in any version so far."""
-    steps = Step.objects.filter(section__version__activity=activity_id).exclude(question="")
+    steps = Step.objects.filter(section__version__activity=activity_id).exclude(question="").order_by(*IN_ORDER)
     found = list(steps.values_list("pk", "identity", "section__version"))
     shown = [identity for _pk, identity, version in found if version == version_id]
     place = {identity: column for column, identity in enumerate(shown)}

@@ -5,7 +5,7 @@ from typing import Any
 
 import segno
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
 from activities import engine
@@ -58,3 +58,12 @@ def projector(request: SignedIn, code: str) -> HttpResponse:
     qr = segno.make(link, micro=False).svg_inline(omitsize=True, light="#fff", border=2)
     context = {"assignment": assignment, "html": html, "stamp": stamp, "qr": qr, "home": links.reachable(request, "/")}
     return render(request, "live/projector.html", context)
+
+
+@teachers_only
+def media(request: SignedIn, code: str, name: str) -> HttpResponse:
+    """Messages name their files relative to the page that shows them."""
+    run = leading.latest_run(taught(request, code))
+    if run is None:
+        raise Http404
+    return redirect("room-media", run.room_id, name)

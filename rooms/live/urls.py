@@ -4,6 +4,7 @@ from rooms.live import projector, views
 
 urlpatterns = [
     path("admin/live/<slug:code>/projector/", projector.projector, name="projector"),
+    path("admin/live/<slug:code>/projector/media/<media_name:name>", projector.media, name="projector-media"),
     path("admin/live/<slug:code>/lead/", views.lead, name="live-lead"),
     path("admin/live/<slug:code>/pause/", views.pause, name="live-pause"),
     path("admin/live/<slug:code>/message/", views.message, name="live-message"),
