@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 NAME, FIRST, LAST, EMAIL, NUMBER, KEEP, SKIP = "name", "first", "last", "email", "number", "keep", "skip"
 
-_WHO = "(?:student|pupil|learner|employee|staff|participant|trainee|member|child|user)s?"
+_WHO = "(?:(?:student|pupil|learner|employee|staff|participant|trainee|member|child|user)s?)"
 _OF_WHOM = f"(?:of{_WHO}|del?(?:alumno|estudiante|empleado))?"
 _NUMBER = "(?:id|idnumber|idno|number|num|no|nr|code)"
 # Of two columns with one use, the earlier pattern wins. "No." and "#" alone count rows, so they are not here.

@@ -42,7 +42,7 @@ def workbook():
     [
         CLEAN.replace(",", ";").encode("cp1252"),
         CLEAN.replace(",", "\t").encode("utf-16"),
-        "Students\n\nLast Name;First Name;E-mail Address\nLi;Bo;BO@example.org\n;;\nMuñoz;Ana;ana@example.org\nTotal: 2",
+        "Students\n\nSurname;First Name;E-mail Address\nLi;Bo;BO@example.org\n;;\nMuñoz;Ana;ana@example.org\nTotal: 2",
         CLEAN + "Bo Li,bo@example.org\n",
         CLEAN.partition("\n")[2],
         workbook(),
