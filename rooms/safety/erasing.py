@@ -17,7 +17,7 @@ from people import audit
 from people.models import User
 from people.signals import access_changed
 from rooms import events, posting
-from rooms.models import Answer, Flag, Grade, Message, Room
+from rooms.models import Answer, ChatPicture, Flag, Grade, Message, Room
 from rooms.safety.holdings import held, reaches_all, rooms_of
 from rooms.safety.traces import Traces
 
@@ -69,8 +69,9 @@ def _erase_from(room: Room, student: User) -> None:
 
     theirs = room.messages.filter(Q(author=student) | Q(audience=student) | Q(pk__in=_replies_to(room, student)))
     flags.filter(message__in=theirs).delete()
+    ChatPicture.objects.filter(message__in=theirs).delete()
     for message in theirs:
-        posting.amend(message, kind=Kind.NOTICE, hidden=False, **EMPTY)
+        posting.amend(message, kind=Kind.NOTICE, hidden=False, has_picture=False, **EMPTY)
     answers.filter(author=student).delete()
 
     _rewrite(answers, traces.without_name, "text")
@@ -95,12 +96,7 @@ def _clean_state(traces: Traces, stored: str) -> str:
 
 def _replies_to(room: Room, student: User) -> list[int]:
     """A model may retell their words in its own, so what it wrote in reply goes too."""
-    found, speaker = [], None
-    for pk, kind, author in room.messages.order_by("seq").values_list("pk", "kind", "author"):
-        if kind == Kind.CHAT:
-            speaker = author
-        elif kind == Kind.REPLY and speaker == student.pk:
-            found.append(pk)
+    found = list(room.messages.filter(replies_to__author=student).values_list("pk", flat=True))
     # A turn stores its feedback, then its grade. Answers can be in another order, since several may be waiting.
     grades = Grade.objects.filter(answer__run__room=room).order_by("created")
     graded = list(grades.values_list("created", "answer__author"))

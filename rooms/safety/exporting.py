@@ -1,15 +1,16 @@
 """All that is stored about one student, as far as the person asking may reach."""
 
+from base64 import b64encode
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from people import audit
 from people.models import User
-from rooms.models import Flag, Grade, Message, Run
+from rooms.models import ChatPicture, Flag, Grade, Message, Run
 from rooms.safety.holdings import held, rooms_of
 
 ACCOUNT = ["id", "name", "username", "email", "number", "is_guest", "is_active", "date_joined", "last_login"]
@@ -38,6 +39,9 @@ def export(actor: User, student: User) -> dict[str, Any]:
         else _listed(rows, **labels.get(holding.title, {}))
         for holding, rows in held(actor, student)
     }
+    replies = Message.objects.filter(room__in=shared, replies_to__author=student)
+    theirs = Q(message__author=student) | Q(message__replies_to__author=student)
+    pictures = ChatPicture.objects.filter(theirs, message__room__in=rooms)
     audit.record(actor, gettext_noop("Exported a student's data"), subject=student)
     return {
         "exported": timezone.now(),
@@ -45,6 +49,8 @@ def export(actor: User, student: User) -> dict[str, Any]:
         **found,
         "grades": _listed(Grade.objects.filter(answer__author=student, answer__run__room__in=rooms)),
         "flags": _listed(Flag.objects.filter(message__author=student, message__room__in=rooms)),
+        "replies_in_shared_rooms": _listed(replies),
+        "pictures": [{"message_id": each.pk, "jpeg_base64": b64encode(each.jpeg).decode()} for each in pictures],
         "runs": _listed(Run.objects.filter(room__in=own)),
         "shown_in_own_rooms": _listed(Message.objects.filter(room__in=own, audience=None).exclude(author=student)),
     }
