@@ -45,7 +45,8 @@ def request(seat: Seat) -> None:
 
 def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:
     """The run up to this assessment as (speaker, text), and the learner's label. No name is in either."""
-    earlier = place.run.messages.filter(seq__lt=place.seq, audience=None, hidden=False).select_related("answer__author")
+    seen = Q(audience=None) | Q(audience=place.audience_id, kind__in=[Message.Kind.ANSWER, Message.Kind.FEEDBACK])
+    earlier = place.run.messages.filter(seen, seq__lt=place.seq, hidden=False).select_related("answer__author")
     messages = list(earlier.order_by("seq"))
     members = User.objects.filter(memberships__room=place.room_id).order_by("memberships__pk")
     labels = {member: f"Student {number}" for number, member in enumerate(members, 1)}

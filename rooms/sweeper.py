@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from rooms.database import in_database
 from rooms.models import Answer, Message
-from rooms.queues import CHAT, GRADE, GRADE, PLAY, WRITE, Job, queue, redis
+from rooms.queues import CHAT, GRADE, PLAY, WRITE, Job, queue, redis
 
 GRACE = timedelta(seconds=2)
 

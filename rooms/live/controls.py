@@ -14,14 +14,10 @@ from django.utils.translation import gettext_noop
 from activities import engine
 from activities.versions import load
 from activities.world import real_world
-from people import audit
 from people.models import User
 from rooms import events, posting, runs
+from rooms.assigning import audit
 from rooms.models import Assignment, Membership, Message, Run
-
-
-def log(teacher: User, action: str, assignment: Assignment, student: User | None = None) -> None:
-    audit.record(teacher, action, subject=student, class_id=assignment.school_class_id, detail=str(assignment))
 
 
 def members(assignment: Assignment) -> QuerySet[Membership]:
@@ -31,7 +27,7 @@ def members(assignment: Assignment) -> QuerySet[Membership]:
 @transaction.atomic
 def pause(teacher: User, assignment: Assignment, paused: bool) -> None:
     if Assignment.objects.filter(pk=assignment.pk).exclude(paused=paused).update(paused=paused):
-        log(teacher, gettext_noop("Paused") if paused else gettext_noop("Resumed"), assignment)
+        audit(teacher, gettext_noop("Paused") if paused else gettext_noop("Resumed"), assignment)
         for room_id in assignment.rooms.values_list("pk", flat=True):
             events.recheck(events.group(room_id))
 
@@ -41,7 +37,7 @@ def tell(teacher: User, assignment: Assignment, text: str, member: Membership | 
     student = member.user if member else None
     room_ids = [member.room_id] if member else list(assignment.rooms.values_list("pk", flat=True))
     html = linebreaks(text, autoescape=True)
-    log(teacher, gettext_noop("Sent a message"), assignment, student)
+    audit(teacher, gettext_noop("Sent a message"), assignment, student)
     for room_id in room_ids:
         message = Message(kind=Message.Kind.ANNOUNCEMENT, author=teacher, audience=student, text=text, html=html)
         message.label = str(teacher)
@@ -60,7 +56,7 @@ def move_on(teacher: User, assignment: Assignment, step: UUID, member: Membershi
         with suppress(runs.Overtaken), transaction.atomic():
             runs.record(run, turn)
             if not moved:
-                log(teacher, gettext_noop("Moved on"), assignment, member.user if member else None)
+                audit(teacher, gettext_noop("Moved on"), assignment, member.user if member else None)
             moved += 1
     return moved
 

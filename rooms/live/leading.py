@@ -16,7 +16,7 @@ from activities.world import real_world
 from people.models import User
 from rooms import runs
 from rooms.access import Refused
-from rooms.live.controls import log
+from rooms.assigning import audit
 from rooms.models import Answer, Assignment, Run
 
 
@@ -124,6 +124,6 @@ def _record(teacher: User, run: Run, turn: engine.Turn, action: str) -> None:
     try:
         with transaction.atomic():
             runs.record(run, turn)
-            log(teacher, action, run.room.assignment)
+            audit(teacher, action, run.room.assignment)
     except runs.Overtaken:
         raise Refused(_("The class has already moved on.")) from None
