@@ -1,9 +1,15 @@
+from typing import cast
+
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
+from django.forms import ModelForm
 from django.http import HttpRequest
+from django.utils.translation import gettext_noop
 
+from people import audit
 from people.models import Role, User
+from people.signals import access_changed
 
 admin.site.unregister(Group)  # The role decides what a person may do.
 
@@ -19,3 +25,10 @@ class UserAdmin(auth_admin.UserAdmin):
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, str | list[str]]:
         return {"role": Role.TEACHER}
+
+    def save_model(self, request: HttpRequest, obj: User, form: ModelForm, change: bool) -> None:
+        obj.is_guest = obj.is_guest and obj.role == Role.STUDENT  # A guest can be merged away; staff cannot.
+        super().save_model(request, obj, form, change)
+        action = gettext_noop("Changed an account") if change else gettext_noop("Made an account")
+        audit.record(cast(User, request.user), action, subject=obj, detail=", ".join(form.changed_data))
+        access_changed.send(User, user_id=obj.pk)

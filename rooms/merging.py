@@ -49,6 +49,7 @@ def _join_rooms(one: Room, other: Room) -> None:
         amendment=0,
         html=Replace("html", Value(later.get_absolute_url()), Value(earlier.get_absolute_url())),
     )
+    later.runs.update(turn_seq=F("turn_seq") + earlier.last_seq)
     both.filter(pk=earlier.pk).update(last_seq=F("last_seq") + later.last_seq)
     move_rows(later, earlier)
     events.recheck(events.group(later.pk))

@@ -4,8 +4,9 @@ from urllib.parse import urlsplit
 
 import segno
 from django.http import HttpRequest
+from django.http.request import split_domain_port
 
-from people.links import reachable
+from people.links import THIS_COMPUTER, reachable
 
 
 class Shared:
@@ -13,7 +14,7 @@ class Shared:
         self.link = reachable(request, path)
         self.code = code
         self.site = self.link.removesuffix(path)
-        self.local_only = urlsplit(self.link).hostname in ("127.0.0.1", "localhost", "::1")
+        self.local_only = split_domain_port(urlsplit(self.link).netloc)[0] in THIS_COMPUTER
 
     def qr(self) -> str:
         # Choosing the best of the eight masks takes most of the time, and a sheet has hundreds of codes.

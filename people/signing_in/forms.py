@@ -60,7 +60,7 @@ class EmailedCodeForm(forms.Form):
 
 
 class FirstPasswordForm(SetPasswordForm):
-    """For somebody with no password, or who has just proved by email that the account is theirs."""
+    """For somebody with no password, or who has just signed in with a code."""
 
     username = UsernameField(label=_("Username"), max_length=150, validators=[User.username_validator])
     field_order = ["username"]

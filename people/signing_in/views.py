@@ -41,6 +41,13 @@ def _sign_in(request: HttpRequest, user: User) -> HttpResponse:
     return redirect(_next(request))
 
 
+def _sign_in_by_code(request: HttpRequest, user: User) -> HttpResponse:
+    """They may have forgotten their password, so for a while they can choose another without it."""
+    response = _sign_in(request, user)
+    request.session["may_reset_until"] = time.time() + codes.LIFE.total_seconds()
+    return response
+
+
 @never_cache
 @sensitive_post_parameters()
 def by_password(request: HttpRequest) -> HttpResponse:
@@ -65,7 +72,7 @@ def by_code(request: HttpRequest) -> HttpResponse:
     form = forms.CodeForm(request.POST or None, label_suffix="")
     if form.is_valid():
         if student := throttle.guess(request, lambda: codes.student_with(form.cleaned_data["code"], spend=True)):
-            return _sign_in(request, student)
+            return _sign_in_by_code(request, student)
         form.add_error("code", _("That code does not work. Check it, or ask your teacher for a new one."))
     return _page(request, "by_code", form=form)
 
@@ -75,7 +82,7 @@ def by_link(request: HttpRequest, code: str) -> HttpResponse:
     sent = request.method == "POST"
     student = throttle.guess(request, lambda: codes.student_with(code, spend=sent))
     if student and sent:
-        return _sign_in(request, student)
+        return _sign_in_by_code(request, student)
     return render(request, "people/by_link.html", {"student": student}, status=200 if student else 404)
 
 
@@ -100,9 +107,7 @@ def emailed_code(request: HttpRequest) -> HttpResponse:
         code = form.cleaned_data["code"]
         if user := throttle.guess(request, lambda: codes.spend_emailed(email, code), f"email {email.lower()}"):
             del request.session["email"]
-            response = _sign_in(request, user)
-            request.session["may_reset_until"] = time.time() + codes.LIFE.total_seconds()
-            return response
+            return _sign_in_by_code(request, user)
         form.add_error("code", _("That code is wrong, used or too old. Check it, or ask for another."))
     return _page(request, "by_email", form=form, email=email)
 
