@@ -68,6 +68,8 @@ def _retitle(seat: Seat) -> None:
     if seat.room.assignment_id:
         raise Refused(_("This room is named after its activity."))
     _must_steer(seat)
+    if reason := seat.why_no_chatting():
+        raise Refused(reason)
     titles.request(seat.room)
 
 

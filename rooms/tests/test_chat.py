@@ -12,7 +12,7 @@ from PIL import Image
 
 from activities.llm import chatting, endpoints, stopping
 from bench.mock_model import MockModel, Reply, default_reply, picture
-from people.models import User
+from people.models import Enrolment, SchoolClass, User
 from rooms import posting, screen, sweeper
 from rooms.access import Refused, Seat
 from rooms.chat import commands, job, replying, saying
@@ -247,6 +247,7 @@ def test_in_a_room_for_talking_only_a_teacher_starts_what_they_may_see(assignmen
     student = User.objects.create(username="student")
     room, theirs = Room.objects.create(teacher=teacher, maker=student), Room.objects.create(teacher=colleague)
     Membership.objects.create(room=room, user=student)
+    Enrolment.objects.create(school_class=SchoolClass.objects.create(name="7B"), student=student)
     assert "Volcanoes" not in commands.obey(Seat(student, room.pk), "/activity volcanoes")
     assert "no published activity" in commands.obey(Seat(colleague, theirs.pk), "/activity volcanoes")
     assert not Room.objects.filter(runs__isnull=False).exists()

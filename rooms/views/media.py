@@ -3,19 +3,20 @@
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
 
 from activities import attachments
 from activities.media import sending
-from activities.models import Version
+from activities.models import Attachment, Version
 from rooms.access import Seat
 
 
 @require_safe
 def file(request: HttpRequest, room_id: UUID, name: str) -> HttpResponseBase:
     room = Seat(request.user, room_id).room
-    attachment = get_object_or_404(room.assignment.activity.attachments, name=name)
-    if not attachments.shown_by(Version.objects.filter(pk__in=room.runs.values("version")), name):
-        raise Http404
-    return sending.respond(request, attachment)
+    played = Version.objects.filter(pk__in=room.runs.values("version"))
+    # A room for talking may have played several activities.
+    for attachment in Attachment.objects.filter(activity__in=played.values("activity"), name=name):
+        if attachments.shown_by(played.filter(activity=attachment.activity_id), name):
+            return sending.respond(request, attachment)
+    raise Http404
