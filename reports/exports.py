@@ -9,6 +9,7 @@ from itertools import islice
 from django.utils import timezone
 from xlsxwriter import Workbook
 
+from people.cells import defused
 from reports.completion import note
 from rooms.results.rows import Row
 from rooms.results.rule import COMPLETED
@@ -91,16 +92,11 @@ def cells(
         )
 
 
-def _defused(text: str) -> str:
-    """A spreadsheet would run text that begins like a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
-
-
 def csv_chunks(rows: Iterable[Row], extras: Sequence[str] = ()) -> Iterator[bytes]:
     # Without the byte order mark, Excel reads the file in a legacy code page and garbles accents.
     yield _csv_text([columns(extras)]).encode("utf-8-sig")
     # Spreadsheets do not recognise a time that has an offset.
-    lines = cells(rows, extras, _defused, lambda moment: moment.isoformat(" ")[:19])
+    lines = cells(rows, extras, defused, lambda moment: moment.isoformat(" ")[:19])
     while text := _csv_text(islice(lines, ROWS_A_CHUNK)):
         yield text.encode()
 
