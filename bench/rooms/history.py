@@ -14,7 +14,7 @@ MESSAGES = 5_000
 
 async def history(stage: Stage) -> AsyncIterator[Round]:
     """From asking for the page, with an empty cache, until its newest message is shown."""
-    from playwright.async_api import async_playwright  # Only a development install has it.
+    from playwright.async_api import Error, async_playwright  # Only a development install has it.
 
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
@@ -28,7 +28,10 @@ async def history(stage: Stage) -> AsyncIterator[Round]:
                 await page.context.add_cookies([{"name": name, "value": value, "url": stage.site.url}])
             start = time.perf_counter()
             await page.goto(learner.room, wait_until="commit")
-            await page.wait_for_function(f"() => document.querySelector('[data-seq=\"{newest}\"]')?.checkVisibility()")
+            try:
+                await page.wait_for_function("seq => document.querySelector(`[data-seq='${seq}']`)", arg=newest)
+            except Error:
+                raise BenchFailed(f"The newest message was not shown. Errors: {await page.page_errors()}") from None
             yield {"open_s": time.perf_counter() - start}
             await page.close()
         await browser.close()
