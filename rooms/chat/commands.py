@@ -47,8 +47,8 @@ def obey(seat: Seat, text: str) -> str | None:
     return None
 
 
-def _panel(name: str, **context: Any) -> str:
-    return render_to_string(f"chat/{name}.html", context)
+def _panel(template: str, **context: Any) -> str:
+    return render_to_string(f"chat/{template}.html", context)
 
 
 def _latest_run(seat: Seat) -> Run:
