@@ -24,7 +24,7 @@ USES = {
     columns.FIRST: gettext_lazy("First name"),
     columns.LAST: gettext_lazy("Last name"),
     columns.EMAIL: gettext_lazy("Email address"),
-    columns.NUMBER: gettext_lazy("Student or employee number"),
+    columns.NUMBER: gettext_lazy("ID number"),
     columns.KEEP: gettext_lazy("Keep for reports"),
     columns.SKIP: gettext_lazy("Leave out"),
 }
@@ -71,7 +71,7 @@ def _preview_or_import(request: SignedIn, school_class: SchoolClass, page: dict[
         page.update(data=base64.b64encode(data).decode(), encoding=encoding, is_text=not data.startswith(b"PK"))
     sheet = open_sheet(data, encoding, posted.get("sheet", ""))
     uses = _uses(request, school_class, sheet)
-    samples = [[row.cell(column) for row in sheet.rows[:3]] for column in range(len(uses))]
+    samples = [[row.cell(column) or "–" for row in sheet.rows[:3]] for column in range(len(uses))]
     page.update(sheet=sheet, encoding=sheet.encoding, columns=list(zip(sheet.headings, uses, samples, strict=True)))
     rows, page["notes"] = people_in(sheet, uses)
     if seen := posted.get("import"):
