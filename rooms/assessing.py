@@ -23,7 +23,9 @@ def _counts(answer: Answer) -> bool:
 
 def for_everyone(run: Run, last: Answer | None) -> list[Message]:
     """A place for the assessment of each learner who gave an answer that counted."""
-    authors = {answer.author_id for answer in run.answers.only("run", "author", "status", "asked_in") if _counts(answer)}
+    authors = {
+        answer.author_id for answer in run.answers.only("run", "author", "status", "asked_in") if _counts(answer)
+    }
     if last:
         authors.add(last.author_id)
     return [_place_for(learner) for learner in User.objects.filter(pk__in=authors).order_by("pk")]

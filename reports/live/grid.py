@@ -45,7 +45,9 @@ class Grid:
 
 
 def questions(assignment: Assignment) -> list[Step]:
-    return list(Step.objects.filter(section__version=assignment.activity.published_id).exclude(question="").order_by(*IN_ORDER))
+    return list(
+        Step.objects.filter(section__version=assignment.activity.published_id).exclude(question="").order_by(*IN_ORDER)
+    )
 
 
 @lru_cache(maxsize=64)

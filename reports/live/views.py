@@ -74,7 +74,9 @@ def _buckets(assignment: Assignment, identity: UUID) -> dict[str, Any]:
     }
     latest = answers.annotate(age=Window(RowNumber(), partition_by="bucket", order_by=F("pk").desc()))
     fields = ["bucket", "text", "author__name", "author__username", "run__room"]
-    for bucket, text, name, username, room in latest.filter(age__lte=MOST_IN_A_BUCKET).order_by("pk").values_list(*fields):
+    for bucket, text, name, username, room in (
+        latest.filter(age__lte=MOST_IN_A_BUCKET).order_by("pk").values_list(*fields)
+    ):
         if bucket in buckets:  # It may have had its first answer since they were counted.
             buckets[bucket]["answers"].append({"text": text, "name": name or username, "room": room})
     return {
