@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from people import audit, signals
-from people.classes.enrolling import ensure_personal_codes
+from people.classes.enrolling import PERSONAL_CODE_LENGTH, ensure_personal_codes
+from people.codes import new_code
 from people.models import Enrolment, SchoolClass, User
 from people.rosters.columns import KEEP, SKIP
 from people.rosters.planning import SAME, Change, Plan, plan
@@ -63,6 +64,7 @@ def _enrol(school_class: SchoolClass, changes: Sequence[Change]) -> None:
             school_class=school_class,
             student_id=change.student.id if change.student else accounts[change.listed].pk,
             on_roster=True,
+            personal_code=new_code(PERSONAL_CODE_LENGTH),
             details=change.listed.details,
         )
         for change in changes

@@ -35,6 +35,8 @@ def match(rows: Sequence[Listed], members: Sequence[Known], outsiders: Sequence[
     found: Matches = {}
 
     def pair(people: Iterable[Known], key: Callable[..., Hashable], fits: Callable[[Listed, Known], bool]) -> None:
+        if len(found) == len(rows):
+            return
         taken = set(found.values())
         free = _grouped((person for person in people if person not in taken), key)
         for shared, group in _grouped((row for row in rows if row not in found), key).items():
