@@ -4,7 +4,7 @@ import time
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import get_user, login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -31,7 +31,7 @@ def _page(request: HttpRequest, name: str, **context: object) -> HttpResponse:
 
 
 def _sign_in(request: HttpRequest, user: User) -> HttpResponse:
-    before = request.user
+    before = get_user(request)  # `request.user` is lazy, and would turn out to be the newcomer.
     login(request, user)
     if isinstance(before, User) and before != user:
         access_changed.send(User, user_id=before.pk)
