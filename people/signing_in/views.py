@@ -116,7 +116,7 @@ def emailed_code(request: HttpRequest) -> HttpResponse:
 @login_required
 def keep_work(request: SignedIn) -> HttpResponse:
     """The guest may have been whoever sat at this computer last, so ask."""
-    guest = User.objects.filter(pk=request.session.get("guest"), is_guest=True).first()
+    guest = User.objects.filter(pk=request.session.get("guest", 0), is_guest=True).first()
     if guest and request.method != "POST":
         return _page(request, "keep_work", guest=guest)
     request.session.pop("guest", None)
