@@ -1,6 +1,7 @@
 """A model's reply while it is unfinished: who may stop it, and what is kept."""
 
 from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -40,7 +41,7 @@ def stop(seat: Seat, seq: int | None = None) -> None:
 
 def cut_short(reply: Message, outcome: str = Message.Outcome.STOPPED) -> None:
     """Finish it with what has been written. The worker sees that, and hangs up."""
-    draft = None
+    draft: Any = None
     with suppress(RedisError):
         draft = redis().get(_draft(reply))
     finish(reply, (draft or b"").decode(), outcome)
