@@ -18,7 +18,7 @@ def fill_room(total: int) -> int:
     run, student = room.runs.get(), room.memberships.get().user
     chat = "Why does that follow? I thought that it was the other way round."
     reply = "Look at the **premises** again:\n\n1. If $p$, then $q$.\n2. Not $q$.\n\nSo `p` cannot hold."
-    kinds = [
+    kinds: list[dict[str, object]] = [
         {"kind": Message.Kind.CHAT, "author": student, "text": chat, "html": render(chat)},
         {"kind": Message.Kind.REPLY, "text": reply, "html": render(reply, by_model=True)},
     ]

@@ -16,7 +16,7 @@ QUIET = timedelta(minutes=15)
 def responsible_for(room: Room) -> list[User]:
     """Its class's teachers, or its own. Administrators, when there is nobody else."""
     terms = room.terms
-    named = terms.school_class.teachers.all() if terms.school_class else User.objects.filter(pk=terms.teacher_id)
+    named = terms.school_class.teachers.all() if terms.school_class else User.objects.filter(pk__in=[terms.teacher_id])
     teachers = [teacher for teacher in named if teacher.is_active and teacher.teaches]
     return teachers or list(User.objects.filter(role=Role.ADMINISTRATOR, is_active=True))
 
