@@ -16,7 +16,7 @@ from activities.rendering import render
 from activities.versions import load
 from rooms import assessing, events, leases
 from rooms.database import OUTAGES, in_database
-from rooms.models import Message
+from rooms.models import Message, Run
 from rooms.posting import announce
 from rooms.queues import WRITE
 
@@ -84,12 +84,17 @@ def stream_to(message: Message, keep: Callable[[str], None] | None = None) -> Ca
     return on_text
 
 
+def _run_of(message: Message) -> Run:
+    assert message.run is not None  # Only chat has none, and that has a job of its own.
+    return message.run
+
+
 def _feedback(message: Message, task: dict[str, Any]) -> str:
     return writing.feedback(engine.FeedbackRequest(**task["request"]), stream_to(message))
 
 
 def _translate(message: Message, task: dict[str, Any]) -> str:
-    model = in_database(lambda: engine.default_feedback_model(load(message.run.version_id).activity))
+    model = in_database(lambda: engine.default_feedback_model(load(_run_of(message).version_id).activity))
     original = engine.Text(**task["text"])
     key = writing.translation_key(original.for_model, original.language, model)
     if known := in_database(Translation.objects.filter(key=key).first):
@@ -101,8 +106,8 @@ def _translate(message: Message, task: dict[str, Any]) -> str:
 
 def _assess(message: Message, task: dict[str, Any]) -> str:
     lines, learner = in_database(assessing.transcript, message)
-    activity = in_database(load, message.run.version_id).activity
-    state = message.run.state
+    activity = in_database(load, _run_of(message).version_id).activity
+    state = _run_of(message).state
     model = engine.default_feedback_model(activity)
     return writing.assess(engine.rubric(activity, state), lines, learner, state.language, model, stream_to(message))
 
