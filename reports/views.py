@@ -87,7 +87,7 @@ def chosen_assignments(request: SignedIn) -> QuerySet[Assignment]:
 def report(request: SignedIn) -> HttpResponse:
     assignments = chosen_assignments(request)
     activities = activities_in(assignments_reported_to(request.user))
-    counts = count_rows(assignments)
+    counts = count_rows(list(assignments))
     page = Paginator(range(sum(counts.values())), ROWS_A_PAGE).get_page(request.GET.get("page"))
     # Only the activities that reach this page are worked out.
     start, stop = page.start_index() - 1, page.end_index()

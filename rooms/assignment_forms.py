@@ -34,12 +34,14 @@ class ExtensionForm(forms.Form):
 
 
 class AssignmentForm(forms.Form):
-    activity = forms.ModelChoiceField(None, label=_("Activity"), to_field_name="slug", empty_label=_("Choose one"))
-    school_class = forms.ModelChoiceField(
+    activity: forms.Field = forms.ModelChoiceField(
+        None, label=_("Activity"), to_field_name="slug", empty_label=_("Choose one")
+    )
+    school_class: forms.Field = forms.ModelChoiceField(
         None, label=_("Class"), required=False, empty_label=_("No class: anyone with the link")
     )
     only_some = forms.BooleanField(label=_("Only some of the class"), required=False)
-    students = forms.ModelMultipleChoiceField(
+    students: forms.Field = forms.ModelMultipleChoiceField(
         None, label=_("Students"), required=False, widget=forms.CheckboxSelectMultiple
     )
     mode = forms.ChoiceField(choices=Assignment.Mode.choices, widget=forms.RadioSelect, initial=Assignment.Mode.OWN)

@@ -49,7 +49,7 @@ class Records:
 
     def expected(self) -> list[tuple[int, int]]:
         """Each assignment and student that it is set for, whether or not they have begun."""
-        enrolled = defaultdict(list)
+        enrolled: dict[int | None, list[int]] = defaultdict(list)
         active = self.enrolments.filter(status=Enrolment.Status.ACTIVE)
         for school_class, student in active.values_list("school_class", "student"):
             enrolled[school_class].append(student)
