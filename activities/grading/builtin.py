@@ -21,8 +21,10 @@ def evident_bucket(question: Question, roles: dict[str, str], answer: str) -> st
         return question.buckets[0]
     if not any(may_earn(roles, bucket) for bucket in roles):
         return None
-    copied = copying.repeats_question(answer, question.question) or copying.names_verdict(
-        answer, question.question, filter(is_verdict, roles)
+    copied = (
+        copying.repeats_question(answer, question.question)
+        or copying.names_verdict(answer, question.question, filter(is_verdict, roles))
+        or copying.stands_in(answer)
     )
     return refusal(roles) if copied else None
 

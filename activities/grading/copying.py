@@ -1,4 +1,4 @@
-"""Answers that only copy what they are marked by. A small model takes these for right answers."""
+"""Answers that only imitate what they are marked by. A small model takes these for right answers."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,10 @@ from collections.abc import Iterable
 REPEATED_SHARE = 0.7
 LEAST_WORDS = 4
 WORD = re.compile(r"[^\W_]+|[-+/=<>×÷]")
+SELF_DESCRIPTION = re.compile(
+    r"\W*(this|my|the student['’]s) (answer|response) (\w+ly )?(?!is|was|has|equals|comes)\w+s\b", re.IGNORECASE
+)
+PLACEHOLDER = re.compile(r"[\[<({][\w ]{0,40}\b(answer|response) (goes )?here[\]>)}]", re.IGNORECASE)
 
 
 def repeats_question(answer: str, question: str) -> bool:
@@ -25,6 +29,16 @@ def names_verdict(answer: str, question: str, verdicts: Iterable[str]) -> bool:
         if named and _words(name) not in _words(question):
             return True
     return False
+
+
+def stands_in(answer: str) -> bool:
+    """Whether the answer, in English, only describes a good answer or marks the place for one."""
+    text = answer.strip()
+    # With a colon, a digit or a second sentence, it may go on to give the answer.
+    return bool(
+        PLACEHOLDER.fullmatch(text)
+        or (SELF_DESCRIPTION.match(text) and not re.search(r"[:\d]|[.!] |\b(that|because)\b", text))
+    )
 
 
 def _words(text: str) -> str:
