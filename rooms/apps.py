@@ -11,12 +11,16 @@ def _recheck(user_id: int, **_rest: Any) -> None:
     events.recheck(events.person(user_id))
 
 
+def _settle_clashes(**details: Any) -> None:
+    from rooms.merging import settle_clashes  # Late, since it brings in most of the app and every command would wait.
+
+    settle_clashes(**details)
+
+
 class RoomsConfig(AppConfig):
     name = "rooms"
 
     def ready(self) -> None:
-        from rooms.merging import settle_clashes  # It needs the models, which are loaded only now.
-
-        merging.connect(settle_clashes)
+        merging.connect(_settle_clashes)
         access_changed.connect(_recheck)
         import_module("rooms.talking.closing")
