@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from people.access import administrators_only
 from people.signing_in import views
 
 urlpatterns = [
@@ -11,5 +12,7 @@ urlpatterns = [
     path("me/", views.by_code, name="personal-code"),
     path("me/<slug:code>/", views.by_link, name="personal-link"),
     path("password/", views.password, name="password"),
+    # In place of Django's own page, which does not throttle guesses at the old password.
+    path("admin/password_change/", administrators_only(views.password)),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
 ]

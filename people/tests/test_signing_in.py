@@ -135,3 +135,10 @@ def test_guesses_at_a_password_do_not_lock_out_its_owners_browser(sam, teacher):
     assert browser().post(reverse("sign-in"), right).status_code == 429
     usual.post(reverse("sign-in"), right)
     assert User.objects.get(pk=who(usual)) == teacher
+
+
+def test_the_admins_page_for_changing_a_password_is_throttled(admin_client):
+    wrong = {"old_password": "wrong", "new_password1": PASSWORD, "new_password2": PASSWORD}
+    address = reverse("admin:password_change")
+    statuses = [admin_client.post(address, wrong).status_code for _try in range(throttle.PER_ACCOUNT + 1)]
+    assert (statuses[0], statuses[-1]) == (200, 429)
