@@ -8,9 +8,19 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_noop
 
 from people import audit
+from people.access import View, administrators_only
 from people.models import Role, User
 from people.signals import access_changed
 
+
+def admin_view(view: View, cacheable: bool = False) -> View:
+    """Django lets in all staff, and its "view on site" would give any assignment's code for its number."""
+    return administrators_only(admin.AdminSite.admin_view(admin.site, view, cacheable))
+
+
+admin.site.admin_view = admin_view  # type: ignore[method-assign, assignment]
+# It would claim a teacher's address that lacks its last slash, which the middleware otherwise adds.
+admin.site.final_catch_all_view = False
 admin.site.unregister(Group)  # The role decides what a person may do.
 
 

@@ -34,7 +34,9 @@ def for_everyone(run: Run, last: Answer | None) -> list[Message]:
 @transaction.atomic
 def request(seat: Seat) -> None:
     seq = take_places(seat.room.pk, 1)
-    run = seat.room.runs.latest("pk")
+    run = seat.room.runs.order_by("pk").last()
+    if run is None:
+        raise Refused(_("No activity has been started in this room."))
     answered = run.messages.filter(answer__author=seat.user, answer__status=Answer.Status.DONE).order_by("seq").last()
     if not answered:
         raise Refused(_("Answer a question first, so that there is something to look at."))

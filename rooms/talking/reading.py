@@ -93,6 +93,9 @@ def as_markdown(seat: Seat) -> str:
 @transaction.atomic
 def fork(seat: Seat, **terms: Any) -> Room:
     """A new private room. Others may be invited to it, so even a teacher's has nobody else's work or private notes."""
+    ours, chosen = seat.room.terms.school_class, terms.get("school_class")
+    if ours and chosen and chosen != ours and not seat.room.public:
+        raise Refused(_("What was said here is for this room's class, so its fork cannot go to another."))
     mine = Q(answer=None) | Q(answer__author=seat.user)
     found = _readable(seat.user).filter(mine, Q(audience=None) | Q(audience=seat.user), room=seat.room)
     if seat.room.messages.filter(answer__isnull=False).exclude(answer__author=seat.user).exists():

@@ -28,7 +28,7 @@ def test_a_teachers_pages_are_theirs_alone(first, assignment, teacher, colleague
         assert statuses == [200, 404, 404, 302]
     assert as_user(colleague).post(f"{activity}assign/", {"mode": "own"}).status_code == 404
     assert b"Volcanoes" not in as_user(colleague).get("/admin/").content
-    assert as_user(colleague).get("/admin/rooms/answer/").status_code == 403
+    assert as_user(colleague).get("/admin/rooms/answer/").status_code == 404
 
 
 @pytest.mark.parametrize(("mode", "rooms"), [("own", 2), ("together", 1)])
