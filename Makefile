@@ -6,7 +6,7 @@ PORT ?= 8000
 # Some shells export a HOST of their own, so from the environment only an address is taken.
 HOST := $(or $(filter 0.0.0.0 :: 10.% 172.% 192.%,$(HOST)),127.0.0.1)
 
-.PHONY: run test venv init-db lint bench
+.PHONY: run test venv init-db lint bench messages
 
 run:
 	sh scripts/system-packages.sh redis-server bubblewrap
@@ -33,6 +33,12 @@ lint:
 	.venv/bin/mypy opencompletion reports rooms mastery activities codeexec people bench
 	.venv/bin/lint-imports
 	.venv/bin/python manage.py makemigrations --check --dry-run
+
+# Needs GNU gettext. The compiled catalogue is committed, so that users do not.
+messages:
+	sh scripts/venv.sh
+	.venv/bin/python manage.py makemessages --all --no-location --no-obsolete --no-wrap -i .venv -i tests -i build -i data
+	cd opencompletion && ../.venv/bin/python ../manage.py compilemessages
 
 bench: venv
 	.venv/bin/python manage.py bench_rooms turn

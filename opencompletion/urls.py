@@ -1,11 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.i18n import set_language
 
 from activities.editor.reference import schema
 from opencompletion.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
+    path("language/", set_language, name="language"),
     path("schema/activity.json", schema, name="schema"),
     path("admin/reports/", include("reports.urls")),
     path("admin/live/", include("reports.live.urls")),

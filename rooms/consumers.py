@@ -5,14 +5,17 @@ import json
 import logging
 import random
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
 from django.contrib import auth
 from django.db import Error
 from django.http import Http404, HttpRequest
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from rooms import events, screen
@@ -30,6 +33,7 @@ WITHDRAWN = 4404
 
 class RoomConsumer(AsyncWebsocketConsumer):
     seat: Seat
+    language: str
     watching: asyncio.Task[None] | None = None
     withdrawn = False
     second = requests_this_second = 0
@@ -39,6 +43,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
+        self.language = self._language_asked_for()
+        translation.activate(self.language)  # For this socket's task alone.
         try:
             self.seat = await await_database(self._take_seat)
         except Http404:
@@ -58,6 +64,19 @@ class RoomConsumer(AsyncWebsocketConsumer):
             self.watching.cancel()
             self.watching = None
             register.count(self.seat, -1)
+
+    def _language_asked_for(self) -> str:
+        """Chosen as for a page, from the same cookie and header."""
+        request = HttpRequest()
+        request.COOKIES = self.scope["cookies"]
+        request.META["HTTP_ACCEPT_LANGUAGE"] = (
+            dict(self.scope["headers"]).get(b"accept-language", b"").decode("latin-1")
+        )
+        return translation.get_language_from_request(request)
+
+    async def _for_seat(self, work: Callable[[Seat], events.Frame | None]) -> events.Frame | None:
+        """Everyone shares the database's threads, so the language goes with the work."""
+        return await await_database(translation.override(self.language)(work), self.seat)
 
     def _take_seat(self) -> Seat:
         """The session is read afresh, so that signing out or a new password ends it here too."""
@@ -82,7 +101,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
                 register.count(self.seat, -1)
                 register.count(seat, 1)
             self.seat = seat
-            await self.send(json.dumps({"type": "update", "seat": await await_database(screen.show_seat, self.seat)}))
+            await self.send(json.dumps({"type": "update", "seat": await self._for_seat(screen.show_seat)}))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._flooded():
@@ -97,7 +116,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         except (ValueError, RecursionError, KeyError, TypeError):
             return {"type": "refused", "reason": _("That could not be understood. Reload the page.")}
         try:
-            return await await_database(action.perform, self.seat)
+            return await self._for_seat(action.perform)
         except (Refused, Http404) as refusal:
             reason = str(refusal) if isinstance(refusal, Refused) else _("That is not in this room.")
             return {"type": "refused", "reason": reason, "key": str(getattr(action, "key", ""))}
@@ -115,5 +134,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     async def room_event(self, event: dict[str, Any]) -> None:
         if self.withdrawn:
             return
-        if text := event["text"] if self.seat.sees(event["audience"]) else event["for_others"]:
-            await self.send(text)
+        if self.seat.sees(event["audience"]):
+            await self.send(event["texts"].get(self.language) or event["texts"][settings.LANGUAGE_CODE])
+        elif event["for_others"]:
+            await self.send(event["for_others"])

@@ -4,16 +4,20 @@ import asyncio
 import json
 import logging
 import threading
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 from uuid import UUID
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import transaction
+from django.utils import translation
 from redis import RedisError
 
 logger = logging.getLogger(__name__)
 TALKING = "talking"  # The group of every socket in a room with no assignment.
+Frame = dict[str, Any]
 
 
 def group(room_id: UUID) -> str:
@@ -39,12 +43,19 @@ async def _send(to: str, event: dict[str, Any]) -> None:
         logger.warning("Redis did not take an event: %s", error)
 
 
+def _texts(payload: Frame | Callable[[], Frame]) -> dict[str, str]:
+    if not callable(payload):
+        return {settings.LANGUAGE_CODE: json.dumps(payload)}
+    return {language: json.dumps(translation.override(language)(payload)()) for language, _name in settings.LANGUAGES}
+
+
 def publish(
-    room_id: UUID, payload: dict[str, Any], audience: int | None = None, for_others: dict[str, Any] | None = None
+    room_id: UUID, payload: Frame | Callable[[], Frame], audience: int | None = None, for_others: Frame | None = None
 ) -> None:
+    """For a frame with the site's own words in it, give a function: it is called once in each language."""
     event = {
         "type": "room.event",
-        "text": json.dumps(payload),
+        "texts": _texts(payload),
         "audience": audience,
         "for_others": for_others and json.dumps(for_others),
     }

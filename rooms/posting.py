@@ -64,11 +64,11 @@ def announce(room_id: UUID, messages: Sequence[Message], run: Run | None = None)
 def _publish(room_id: UUID, messages: Sequence[Message], run: Run | None) -> None:
     public = [message for message in messages if message.audience_id is None]
     # First, because a browser keeps the first that it gets of each amendment.
-    if for_teachers := [screen.show_message(message, teacher=True) for message in messages if message.hidden]:
-        events.publish(room_id, {"type": "update", "messages": for_teachers}, audience=NO_STUDENT)
+    if for_teachers := [message for message in messages if message.hidden]:
+        events.publish(room_id, partial(screen.for_teachers, for_teachers), audience=NO_STUDENT)
     if public or run:
-        events.publish(room_id, screen.update(public, run))
+        events.publish(room_id, partial(screen.update, public, run))
     for message in messages:
         if message.audience_id is not None:
             hidden = {"type": "update", "messages": [screen.hide_message(message)]}
-            events.publish(room_id, screen.update([message]), message.audience_id, hidden)
+            events.publish(room_id, partial(screen.update, [message]), message.audience_id, hidden)

@@ -33,7 +33,7 @@ def is_led(room: Room) -> bool:
 
 def whole_class() -> str:
     """What a led room's activity calls its player, so that it names no student."""
-    return _("everyone")
+    return "everyone"  # It goes into the activity's text, so it does not follow anybody's interface.
 
 
 @transaction.atomic

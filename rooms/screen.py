@@ -6,12 +6,13 @@ from typing import Any
 
 from django.db.models import Min
 from django.template.loader import render_to_string
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from activities import engine
 from activities.versions import load
 from mastery.scoring import PASSING_SCORE
+from rooms import notices
 from rooms.access import Seat
 from rooms.chat import partners
 from rooms.models import Answer, Message, Picture, Room, Run
@@ -28,28 +29,34 @@ def _verdict(answer: Answer) -> tuple[str, str] | None:
 
 
 @lru_cache(maxsize=1024)
-def _framed(kind: str, label: str, html: str, pending: bool) -> str:
-    """A whole class is shown the same blocks and questions, so each is framed once."""
+def _framed(language: str, kind: str, label: str, html: str, pending: bool) -> str:
+    """A whole class is shown the same blocks and questions, so each is framed once in each language."""
     return render_to_string("rooms/message.html", {"kind": kind, "label": label, "html": html, "pending": pending})
 
 
 def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
     if message.hidden and not teacher:
-        pending, html = False, _framed(Message.Kind.NOTICE, "", _("A teacher has hidden this message."), False)
+        pending, html = False, _framed(get_language(), Message.Kind.NOTICE, "", notices.html(notices.HIDDEN), False)
     elif answer := message.answer:
         pending = answer.status == Answer.Status.WAITING
         context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
-        html = render_to_string("rooms/answer.html", context)
+        html = render_to_string("rooms/answer.html", context | {"notice": notices.about_answer(answer.notice)})
     elif message.kind in (Message.Kind.CHAT, Message.Kind.REPLY):
         pending = message.task is not None
         asker = message.replies_to.author_id if pending and message.replies_to else None
         html = render_to_string("chat/message.html", {"message": message, "pending": pending, "asker": asker})
     else:
         pending = message.task is not None
-        html = _framed(message.kind, message.label, message.html, pending)
+        ours = message.kind == Message.Kind.NOTICE and message.text in notices.IN_ROOMS
+        body = notices.html(message.text) if ours else message.html
+        html = _framed(get_language(), message.kind, message.label, body, pending)
     if message.hidden and teacher:
         html = (render_to_string("safety/hidden.html") + "</article>").join(html.rsplit("</article>", 1))
     return {"seq": message.seq, "kind": message.kind, "pending": pending, "html": html, "amendment": message.amendment}
+
+
+def for_teachers(messages: Sequence[Message]) -> dict[str, Any]:
+    return {"type": "update", "messages": [show_message(message, teacher=True) for message in messages]}
 
 
 def hide_message(message: Message) -> dict[str, Any]:

@@ -6,15 +6,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from activities import engine
 from activities.llm import writing
 from activities.llm.gateway import ModelUnavailable
 from activities.models import Translation
 from activities.rendering import render
 from activities.versions import load
-from rooms import assessing, events, leases
+from rooms import assessing, events, leases, notices
 from rooms.database import OUTAGES, in_database
 from rooms.models import Message, Run
 from rooms.posting import announce
@@ -63,7 +61,7 @@ def _try_later(message: Message, task: dict[str, Any]) -> None:
     elif task["do"] == "translate":
         _finish(message, {})  # The original stands.
     else:
-        _finish(message, {"kind": Message.Kind.NOTICE, "html": render(_("The model could not write a reply here."))})
+        _finish(message, {"kind": Message.Kind.NOTICE, "text": notices.NO_REPLY, "html": render(notices.NO_REPLY)})
 
 
 def stream_to(message: Message, keep: Callable[[str], None] | None = None) -> Callable[[str], None]:

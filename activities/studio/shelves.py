@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from activities import access, publishing
 from activities.models import Activity, Draft, Step
@@ -34,7 +35,7 @@ def of(teacher: User, search: str = "") -> dict[str, Shelf]:
     shelves = {
         "mine": (_("Your activities"), mine(teacher)),
         "library": (_("Library"), Activity.objects.filter(access.LIBRARY)),
-        "archive": (_("Archive"), access.editable_by(teacher).filter(archived=True)),
+        "archive": (pgettext_lazy("shelf", "Archive"), access.editable_by(teacher).filter(archived=True)),
     }
     if teacher.is_superuser:
         shelves["everyone"] = (_("All teachers"), access.editable_by(teacher).filter(archived=False))

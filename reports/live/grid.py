@@ -10,6 +10,7 @@ from uuid import UUID
 from django.core.cache import cache
 from django.core.paginator import Paginator
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from activities.models import Step
@@ -61,7 +62,7 @@ def _columns(activity_id: int, version_id: int) -> tuple[int, dict[int, tuple[UU
 
 
 def current(assignment: Assignment, page: int) -> Grid:
-    key = f"live:{assignment.code}:{page}"
+    key = f"live:{assignment.code}:{page}:{get_language()}"
     grid: Grid = cache.get(key) or Grid()
     if time.time() - grid.built < FRESH_SECONDS:
         return grid

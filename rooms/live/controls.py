@@ -8,14 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.html import linebreaks
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from activities import engine
 from activities.versions import load
 from activities.world import real_world
 from people.models import User
-from rooms import events, posting, runs
+from rooms import events, notices, posting, runs
 from rooms.assigning import audit
 from rooms.models import Assignment, Membership, Message, Run
 
@@ -52,7 +51,7 @@ def move_on(teacher: User, assignment: Assignment, step: UUID, member: Membershi
     for run in there.filter(room=member.room_id) if member else there:
         activity = load(run.version_id).activity
         turn = engine.move_on(activity, run.state, real_world(activity, model=False))
-        turn.shown.insert(0, engine.Text("notice", _("Your teacher has moved you on.")))
+        turn.shown.insert(0, engine.Text("notice", notices.MOVED_ON))
         with suppress(runs.Overtaken), transaction.atomic():
             runs.record(run, turn)
             if not moved:

@@ -14,7 +14,7 @@ from activities.format.values import LLMS_RESPONSE
 from activities.versions import load
 from activities.world import real_world
 from people.models import User
-from rooms import runs
+from rooms import notices, runs
 from rooms.access import Refused
 from rooms.assigning import audit
 from rooms.models import Answer, Assignment, Run
@@ -100,7 +100,8 @@ def follow(teacher: User, run: Run, bucket: str, words: str = "") -> None:
         turn = engine.apply(activity, heard, bucket, world)
     except engine.TurnFailed as failure:
         raise Refused(
-            _("The activity could not play that. Type an answer for the class, or skip it. %s") % failure.notice
+            _("The activity could not play that. Type an answer for the class, or skip it. %s")
+            % notices.about_answer(failure.notice)
         ) from None
     if turn.blocked:
         raise Refused(_("The activity does not allow that branch yet. Pick another."))

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, pgettext
 from django.views.decorators.cache import never_cache
 
 from people import audit
@@ -50,8 +50,8 @@ def rooms(request: SignedIn) -> HttpResponse:
     if user.teaches:
         shelves["taught"] = (_("You look after"), taught.filter(archived=False))
     if SiteSettings.load().public_rooms:
-        shelves["public"] = (_("Public"), public_rooms(user).filter(archived=False))
-    shelves["archived"] = (_("Archived"), (mine | taught).filter(archived=True))
+        shelves["public"] = (pgettext("shelf", "Public"), public_rooms(user).filter(archived=False))
+    shelves["archived"] = (pgettext("shelf", "Archived"), (mine | taught).filter(archived=True))
     shown = request.GET.get("show", "") if request.GET.get("show") in shelves else "mine"
     context = {
         "shelves": [(key, label) for key, (label, _rooms) in shelves.items()],

@@ -70,7 +70,7 @@ def test_a_hidden_message_reaches_teachers_but_no_student_or_model(model, first,
     with pytest.raises(Refused):
         Hide(seq=seq).perform(second.seat)
     sent = []
-    monkeypatch.setattr("rooms.events.publish", lambda room, payload, audience=None: sent.append((payload, audience)))
+    monkeypatch.setattr("rooms.events.publish", lambda room, payload, audience=None: sent.append((payload(), audience)))
     Hide(seq=seq).perform(Seat(teacher, first.room.pk))
     assert [("something rude" in str(payload), second.seat.sees(to)) for payload, to in sent] == [
         (True, False),

@@ -59,7 +59,7 @@ export class Reply {
     const hadFocus = this.choices.contains(document.activeElement);
     this.choices.replaceChildren(
       ...(run.choices ?? []).map((label) => {
-        const button = Object.assign(document.createElement("button"), { type: "button", textContent: label });
+        const button = Object.assign(document.createElement("button"), { type: "button", dir: "auto", textContent: label });
         if (run.select_all) button.ariaPressed = "false";
         return button;
       }),

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from django.http import HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field
 
@@ -22,7 +23,7 @@ class Wanted(BaseModel):
 
 def words() -> Words:
     captions = {
-        "start": "▶ " + _("Start"),
+        "start": "▶ " + pgettext("first step", "Start"),
         "question": _("Question"),
         "content": _("Reading"),
         "ending": "■ " + _("Ending"),

@@ -1,0 +1,54 @@
+"""The site's own words in a room. They are stored in English, and each viewer is shown their own language."""
+
+import re
+from functools import cache
+
+from django.utils.translation import gettext, gettext_noop
+
+from activities.rendering import render
+
+HIDDEN = gettext_noop("A teacher has hidden this message.")
+MOVED_ON = gettext_noop("Your teacher has moved you on.")
+NO_REPLY = gettext_noop("The model could not write a reply here.")
+# The engine knows nothing of Django, so its words are marked here.
+FROM_THE_ENGINE = (
+    gettext_noop("That is not possible yet."),
+    gettext_noop("That was the last attempt at this question."),
+)
+# Why an answer waits or has failed, in the words of the activities app.
+ABOUT_ANSWERS = (
+    gettext_noop("This activity has ended."),
+    gettext_noop("That answer could not be sorted, so no attempt was used. Please try again."),
+    gettext_noop("That answer could not be marked, and it has not cost you an attempt. Try putting it another way."),
+    gettext_noop(
+        "This activity has no room to remember any more, so that answer was not used. "
+        "Try a different one, or tell your teacher."
+    ),
+    gettext_noop("Something is wrong with this activity's script, so that answer was not used."),
+    gettext_noop("This activity needs to run a script, which this site cannot do just now. Please tell your teacher."),
+    gettext_noop("The activity could not work out what happens next. No attempt was used, so please try again."),
+    gettext_noop("The model is not set up properly. Please tell your teacher."),
+    gettext_noop("The model could not read this."),
+    gettext_noop("The model is busy just now."),
+    gettext_noop("The model is not answering just now."),
+    gettext_noop("The model is not running just now."),
+    gettext_noop("The model could not start. Please tell your teacher."),
+)
+WHILE_STARTING = (
+    gettext_noop("The model is still downloading."),
+    gettext_noop("The model is still preparing."),
+    gettext_noop("The model is still loading."),
+)
+IN_ROOMS = {MOVED_ON, NO_REPLY, *FROM_THE_ENGINE}
+
+_rendered = cache(render)
+
+
+def about_answer(notice: str) -> str:
+    if progress := re.fullmatch(r"(.+)( \(\d+%\))\.", notice):
+        return f"{gettext(progress[1] + '.').removesuffix('.')}{progress[2]}."
+    return notice and gettext(notice)
+
+
+def html(notice: str) -> str:
+    return _rendered(gettext(notice))
