@@ -49,6 +49,7 @@ def request(seat: Seat) -> None:
 
 def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:
     """The run up to this assessment as (speaker, text), and the learner's label. No name is in either."""
+    assert place.run is not None
     seen = Q(audience=None) | Q(audience=place.audience_id, kind__in=[Message.Kind.ANSWER, Message.Kind.FEEDBACK])
     earlier = place.run.messages.filter(seen, seq__lt=place.seq, hidden=False).select_related("answer__author")
     messages = list(earlier.order_by("seq"))

@@ -5,6 +5,7 @@ import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from django.core.cache import cache
@@ -42,7 +43,7 @@ class Grid:
     built: float = 0
     stamp: str = ""
     body: str = ""
-    cells: dict[tuple[object, ...], str] = field(default_factory=dict)
+    cells: dict[Any, str] = field(default_factory=dict)
 
 
 def questions(assignment: Assignment) -> list[Step]:
@@ -73,7 +74,7 @@ def current(assignment: Assignment, page: int) -> Grid:
     return grid
 
 
-def _build(assignment: Assignment, number: int, beat: str, known: dict[tuple[object, ...], str]) -> Grid:
+def _build(assignment: Assignment, number: int, beat: str, known: dict[Any, str]) -> Grid:
     version = assignment.activity.published_id
     width, columns = _columns(assignment.activity_id, version)
     everyone = standing(assignment)

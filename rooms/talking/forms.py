@@ -18,7 +18,7 @@ class TermsForm(forms.Form):
     model_chat = forms.BooleanField(label=_("Students may talk to a model"), required=False)
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **{"label_suffix": "", **kwargs})
         if not SiteSettings.load().public_rooms:
             del self.fields["public"]
         if not user.teaches:

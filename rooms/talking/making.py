@@ -27,7 +27,8 @@ def make(
     """A student's room belongs to one of their classes, whose teachers answer for it. Raises Refused."""
     if not may_make_rooms(maker):
         raise Refused(_("Only teachers can make rooms here."))
-    if (school_class or not maker.teaches) and school_class not in classes_of(maker):
+    allowed = school_class in classes_of(maker) if school_class else maker.teaches
+    if not allowed:
         raise Refused(_("Choose one of your classes."))
     teacher = maker
     if school_class and not maker.teaches:
