@@ -6,7 +6,6 @@ import json
 import re
 import zipfile
 from contextlib import contextmanager
-from http.cookies import SimpleCookie
 from types import SimpleNamespace
 
 import pytest
@@ -16,7 +15,8 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.http import Http404
-from django.test import Client, override_settings
+from django.test import RequestFactory, override_settings
+from django.test.client import ClientHandler
 from django.urls import URLResolver, get_resolver, resolve, reverse
 
 from activities.versions import load
@@ -55,8 +55,9 @@ def world(django_db_setup, django_db_blocker):
         load.cache_clear()
         people, sessions, names = access_world.build()
         tables = sorted(set(connection.introspection.table_names()) - UNWATCHED)
+        handler = ClientHandler(enforce_csrf_checks=False)
         gc.freeze()  # Otherwise the collector keeps going through everything that has been imported.
-        yield SimpleNamespace(people=people, sessions=sessions, names=names, tables=tables, client=Client())
+        yield SimpleNamespace(people=people, sessions=sessions, names=names, tables=tables, handler=handler)
         gc.unfreeze()
         transaction.set_rollback(True)
 
@@ -111,12 +112,12 @@ def text_of(response):
 
 
 def request(world, who, method, path, data=None, as_json=False):
-    client = world.client
-    client.cookies = SimpleCookie({settings.SESSION_COOKIE_NAME: world.sessions[who]})
+    """Through all the middleware, but without the test client's record of every template."""
+    factory = RequestFactory(headers={"Cookie": f"{settings.SESSION_COOKIE_NAME}={world.sessions[who]}"})
     if method == "GET":
-        return client.get(filled(world, path))
+        return world.handler(factory.get(filled(world, path)).environ)
     options = {"content_type": "application/json"} if as_json else {}
-    return client.post(filled(world, path), filled(world, data), **options)
+    return world.handler(factory.post(filled(world, path), filled(world, data), **options).environ)
 
 
 def leaks(who, text, refused, shown=""):
@@ -191,6 +192,10 @@ def test_socket_action(world, act):
 @pytest.mark.parametrize("page", ["", "completion.csv", "completion.xlsx"])
 def test_reporting_staff_read_the_class_granted_to_them(world, page):
     assert NAME in text_of(request(world, "reporter", "GET", f"/admin/reports/{page}"))
+
+
+def test_a_teachers_address_gets_its_last_slash(world):
+    assert request(world, "teacher", "GET", "/admin/classes")["Location"] == "/admin/classes/"
 
 
 def routes(patterns, prefix=""):
