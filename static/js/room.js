@@ -16,6 +16,7 @@ let live = false; // The room's history has all arrived, so anything more is new
 let sought = location.hash.match(/^#message-(\d+)$/)?.[1]; // A search leads here.
 let following = true;
 let anchor = null; // The top of the latest turn, which should not scroll out of sight.
+let placed = 0; // Where following last scrolled to.
 let ticks = 0;
 let amendment = 0;
 
@@ -51,6 +52,7 @@ function draw() {
 
 function follow() {
   if (following) talk.scrollTop = Math.min(talk.scrollHeight, (talk.querySelector(anchor)?.offsetTop ?? Infinity) - 8);
+  placed = talk.scrollTop;
   byId("below").hidden = atBottom();
 }
 
@@ -143,7 +145,8 @@ for (const gesture of ["wheel", "touchmove", "keydown", "pointerdown"]) {
   talk.addEventListener(gesture, stopFollowing, { passive: true });
 }
 talk.addEventListener("scroll", () => {
-  if (!anchor) following = atBottom();
+  // Our own scrolling is reported a frame late, when the bottom may have moved.
+  if (!anchor) following = atBottom() || (following && talk.scrollTop === placed);
   byId("below").hidden = atBottom();
 });
 byId("below").addEventListener("click", () => {
