@@ -5,7 +5,7 @@ import json
 import logging
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -22,6 +22,7 @@ from rooms import events, screen
 from rooms.access import Refused, Seat
 from rooms.actions import actions
 from rooms.database import await_database
+from rooms.relay import relay
 from rooms.talking.presence import register
 
 logger = logging.getLogger(__name__)
@@ -32,9 +33,12 @@ WITHDRAWN = 4404
 
 
 class RoomConsumer(AsyncWebsocketConsumer):
+    channel_layer_alias = ""  # Events come through the relay.
     seat: Seat
     language: str
     watching: asyncio.Task[None] | None = None
+    checking: asyncio.Task[None] | None = None
+    hears: Sequence[str] = ()
     withdrawn = False
     second = requests_this_second = 0
 
@@ -50,20 +54,36 @@ class RoomConsumer(AsyncWebsocketConsumer):
         except Http404:
             await self.close()
             return
-        self.groups = [events.group(self.seat.room.pk), events.person(self.seat.user.pk)]
+        self.hears = [events.group(self.seat.room.pk), events.person(self.seat.user.pk)]
         if not self.seat.room.assignment_id:
-            self.groups.append(events.TALKING)
-        for group in self.groups:
-            await self.channel_layer.group_add(group, self.channel_name)
+            self.hears.append(events.TALKING)
+        await relay.add(self.hear, self.hears)
         await self.accept()
         register.count(self.seat, 1)
         self.watching = asyncio.create_task(self._watch())
 
-    async def disconnect(self, code: int) -> None:
-        if self.watching:
-            self.watching.cancel()
-            self.watching = None
-            register.count(self.seat, -1)
+    async def __call__(self, *args: Any) -> None:
+        try:
+            await super().__call__(*args)
+        finally:
+            if self.watching:
+                self.watching.cancel()
+                self.watching = None
+                register.count(self.seat, -1)
+            await relay.discard(self.hear, self.hears)
+
+    async def hear(self, event: dict[str, Any]) -> None:
+        """While the seat is being checked, events wait behind that, so none reaches somebody who was removed."""
+        if event["type"] == "room.event" and (not self.checking or self.checking.done()):
+            await self.room_event(event)
+        else:
+            self.checking = asyncio.create_task(self._hear_after(self.checking, event))
+
+    async def _hear_after(self, earlier: asyncio.Task[None] | None, event: dict[str, Any]) -> None:
+        if earlier:
+            await asyncio.wait([earlier])
+        with suppress(Error):
+            await self.dispatch(event)
 
     def _language_asked_for(self) -> str:
         """Chosen as for a page, from the same cookie and header."""
@@ -87,8 +107,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(RECHECK_SECONDS * random.uniform(0.5, 1))
-            with suppress(Error):
-                await self.seat_changed({})
+            await self.hear({"type": "seat.changed"})
 
     async def seat_changed(self, event: dict[str, Any]) -> None:
         try:

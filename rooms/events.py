@@ -38,7 +38,7 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 async def _send(to: str, event: dict[str, Any]) -> None:
     try:
-        await get_channel_layer().group_send(to, event)
+        await get_channel_layer().group_send(to, event | {"group": to})
     except RedisError as error:
         logger.warning("Redis did not take an event: %s", error)
 
