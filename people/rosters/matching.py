@@ -67,11 +67,13 @@ def match(rows: Sequence[Listed], members: Sequence[Known], outsiders: Sequence[
     pair(listed, lambda one: (_name(one), *sorted(one.details.items())) if one.details else None, numbers_allow)
     pair(listed, _name, numbers_allow)
     _pair_namesakes(rows, listed, found, numbers_allow)
-    pair(outsiders, _email_and_name, lambda row, one: not _differ(_school_wide(row), _school_wide(one)))
+    # A teacher can print a student's card, which would open that student's work in every class.
+    ours = [one for one in outsiders if one.ours]
+    pair(ours, _email_and_name, lambda row, one: not _differ(_school_wide(row), _school_wide(one)))
     pair(
-        outsiders,
+        ours,
         lambda one: _school_wide(one) and (_school_wide(one), _name(one)),
-        lambda row, one: one.ours and not _differ(row.email, one.email),
+        lambda row, one: not _differ(row.email, one.email),
     )
     return found
 

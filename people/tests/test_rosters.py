@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from people.models import AuditEntry, Enrolment, SchoolClass, User
 from people.rosters.importing import import_roster
-from people.rosters.reading import open_sheet, people_in
+from people.rosters.matching import Known, match
+from people.rosters.reading import Listed, open_sheet, people_in
 
 pytestmark = pytest.mark.django_db
 CLEAN = "name,email\nAna Muñoz,ana@example.org\nBo Li,bo@example.org\n"
@@ -136,3 +137,11 @@ def test_the_preview_keeps_columns_and_deactivates(run, client, teacher, colleag
         ("Яна", "active", {"Team": "Blue"}),
     ]
     assert "Ana Muñoz" in run(CLEAN)
+
+
+def test_knowing_a_name_and_address_does_not_reach_a_colleagues_student():
+    row = Listed(row=2, name="Sam Lee", email="sam@example.org", number="")
+    student = Known(1, "Sam Lee", "sam@example.org", "", in_other_classes=True, ours=False)
+    assert match([row], [], [student]) == {}
+    student.ours = True
+    assert match([row], [], [student]) == {row: student}

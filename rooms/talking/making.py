@@ -69,6 +69,8 @@ def change(seat: Seat, **changes: Any) -> None:
         raise Refused(_("Only the room's maker or its teacher can change it."))
     if changes.get("archived") is False and not seat.teaches:
         raise Refused(_("Ask your teacher to open this room again."))
+    if changes.get("public") and not room.public and not seat.teaches:
+        raise Refused(_("Only a teacher can make a private room public."))
     _check_terms(seat.user, changes.get("public", False), changes.get("model_chat", False))
     Room.objects.filter(pk=room.pk).update(**changes)
     detail = f"{room.pk}: {', '.join(f'{name}={value}' for name, value in changes.items() if name != 'title')}"
