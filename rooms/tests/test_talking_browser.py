@@ -109,7 +109,7 @@ def test_a_student_finds_a_message_is_seen_and_is_shut_out_on_signing_out(site, 
     expect(admin_page.get_by_text("2 here")).to_be_visible()
     other_tab = page.context.new_page()
     other_tab.goto(f"{site.url}/rooms/")
-    other_tab.get_by_role("button", name="Sign out").click()
+    other_tab.get_by_role("button", name="Not you?").click()
     expect(page.locator("#room")).to_have_count(0)
     expect(admin_page.get_by_text("1 here")).to_be_visible()
 
