@@ -22,6 +22,8 @@ DATA_DIR = open_data_dir(
     ENV.str("OPENCOMPLETION_DATA_DIR", "") or ("~/.local/share/opencompletion" if INSTALLED else BASE_DIR / "data")
 )
 SOCKET_DIR = socket_dir(DATA_DIR)
+UNSANDBOX_PUBLIC_KEY = ENV.str("UNSANDBOX_PUBLIC_KEY", "")
+UNSANDBOX_SECRET_KEY = ENV.str("UNSANDBOX_SECRET_KEY", "")
 
 SECRET_KEY = ENV.str("SECRET_KEY", "") or (DATA_DIR / "secret_key").read_text()
 DEBUG = ENV.bool("OPENCOMPLETION_DEBUG", False)
