@@ -22,7 +22,8 @@ student = User.objects.create(username="student", name="First student")
 Enrolment.objects.create(school_class=year, student=student)
 room = making.make(teacher, "Rocks", school_class=year)
 members.join(student, room, by_link=True)
-said = [Message(kind="chat", author=teacher, text=f"Fact {n}.", html=f"Fact {n}.") for n in range(250)]
+then = "2020-01-01T00:00Z"  # Recent ones would count towards the limit on rate.
+said = [Message(kind="chat", author=teacher, text=f"Fact {n}.", html=f"Fact {n}.", created=then) for n in range(250)]
 posting.say(room.pk, *said)
 client = Client()
 client.force_login(student)
