@@ -6,6 +6,8 @@ PORT ?= 8000
 # Some shells export a HOST of their own, so from the environment only an address is taken.
 HOST := $(or $(filter 0.0.0.0 :: 10.% 172.% 192.%,$(HOST)),127.0.0.1)
 
+SOURCE = opencompletion reports rooms mastery activities codeexec people bench
+
 .PHONY: run test venv init-db lint bench messages
 
 run:
@@ -16,7 +18,8 @@ run:
 test:
 	sh scripts/system-packages.sh redis-server bubblewrap chromium
 	sh scripts/venv.sh dev model
-	.venv/bin/python -m pytest $(ARGS)
+	.venv/bin/python -m compileall -q $(SOURCE)
+	.venv/bin/python -m pytest -n logical --maxprocesses 4 --dist loadfile $(ARGS)
 
 venv:
 	sh scripts/system-packages.sh redis-server bubblewrap
@@ -30,7 +33,7 @@ lint:
 	sh scripts/venv.sh dev model
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
-	.venv/bin/mypy opencompletion reports rooms mastery activities codeexec people bench
+	.venv/bin/mypy $(SOURCE)
 	.venv/bin/lint-imports
 	.venv/bin/python manage.py makemigrations --check --dry-run
 
@@ -47,3 +50,6 @@ bench: venv
 	.venv/bin/python manage.py bench_rooms shared
 	.venv/bin/python manage.py bench_rooms history
 	.venv/bin/python -m bench.report
+	.venv/bin/python -m bench.roster
+	.venv/bin/python -m bench.live 200
+	.venv/bin/python -m bench.flow
