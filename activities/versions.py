@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from activities import format
+from activities import format, scripts
 from activities.models import Activity, Step, Version
-from codeexec import sandbox
 
 
 @dataclass(frozen=True)
@@ -23,4 +22,4 @@ def load(version_id: int) -> Playable:
 
 def why_unavailable(activity: Activity) -> str | None:
     """What stops it being played on this server, with the fix."""
-    return sandbox.problem() if activity.published and activity.published.has_scripts else None
+    return scripts.problem() if activity.published and activity.published.has_scripts else None

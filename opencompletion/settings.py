@@ -24,6 +24,9 @@ DATA_DIR = open_data_dir(
 SOCKET_DIR = socket_dir(DATA_DIR)
 UNSANDBOX_PUBLIC_KEY = ENV.str("UNSANDBOX_PUBLIC_KEY", "")
 UNSANDBOX_SECRET_KEY = ENV.str("UNSANDBOX_SECRET_KEY", "")
+UNSANDBOX_URL = ENV.str("UNSANDBOX_URL", "").strip().rstrip("/") or "https://api.unsandbox.com"
+UNSANDBOX_RUNS_AT_ONCE = ENV.int("UNSANDBOX_RUNS_AT_ONCE", 4)
+UNSANDBOX_SCRIPTS = ENV.bool("UNSANDBOX_SCRIPTS", False)  # Activity scripts see students' answers.
 
 SECRET_KEY = ENV.str("SECRET_KEY", "") or (DATA_DIR / "secret_key").read_text()
 DEBUG = ENV.bool("OPENCOMPLETION_DEBUG", False)

@@ -28,7 +28,8 @@ with contextlib.chdir(folder):
 
 # A command that a test starts in the checkout would read .env, but a variable wins over that, even when blank.
 dotenv = Path(".env").read_text(errors="replace") if Path(".env").is_file() else ""
-os.environ.update(dict.fromkeys(["DATABASE_URL", "REDIS_URL", *re.findall(r"MODEL_ENDPOINT_\d+", dotenv)], ""))
+outside = re.findall(r"MODEL_ENDPOINT_\d+|UNSANDBOX_\w+_KEY", dotenv)
+os.environ.update(dict.fromkeys(["DATABASE_URL", "REDIS_URL", *outside], ""))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -9,7 +9,7 @@ from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
-from activities import drafts
+from activities import drafts, scripts
 from activities.access import may_edit, owned_by, visible_to
 from activities.forms import ColleagueForm
 from activities.models import Activity
@@ -17,7 +17,6 @@ from activities.starters import STARTERS
 from activities.studio import shelves
 from activities.studio.intake import with_lines
 from activities.versions import why_unavailable
-from codeexec import sandbox
 from people.access import SignedIn, staff_only, teachers_only
 from rooms import assigning, overview
 from rooms.access import Refused, assignments_taught_by
@@ -37,7 +36,7 @@ def studio(request: SignedIn) -> HttpResponse:
         "shelves": found,
         "search": search,
         "starters": STARTERS.values(),
-        "no_sandbox": sandbox.problem(),
+        "no_sandbox": scripts.problem(),
     }
     if key in found:
         page = Paginator(found[key].activities, SHELF_PAGE).get_page(request.GET.get("page"))
