@@ -22,7 +22,7 @@ from rooms.posting import take_places
 from rooms.results.rows import Row, rows_of
 
 MOST_LEARNERS = 5_000
-BUILTIN_MODEL_CLASS_SIZE = 30  # Students typing answers at once, as the assignment's form and page say.
+BUILTIN_MODEL_CLASS_SIZE = 8  # Whose feedback it writes within a minute; docs/built-in-model.md has the figures.
 
 
 def audit(teacher: User | None, action: str, assignment: Assignment, student: User | None = None) -> None:
