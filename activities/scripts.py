@@ -3,8 +3,6 @@
 import json
 import os
 import threading
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,20 +12,15 @@ from pydantic import BaseModel, JsonValue
 from activities.engine import ScriptOutcome, TurnFailed
 from codeexec import running, sandbox
 from codeexec.limits import Limits
+from codeexec.local import prepared
 from codeexec.programs import Program, Unavailable, UnknownLanguage
 
 LIMITS = Limits(processes=8)
 MAX_PRINTED = 10_000
 HARNESS = Path(__file__).with_name("script_harness.py").read_bytes()
-LIST_FONTS = """
-import json, pathlib, matplotlib, matplotlib.font_manager
-folder = pathlib.Path(matplotlib.get_cachedir())
-print(json.dumps({f".matplotlib/{file.name}": file.read_text() for file in folder.glob("*.json")}))
-"""
 
 # More than the cores, so that one endless script does not hold up the others; few enough to fit in memory.
 _places = threading.BoundedSemaphore(min(2 * (os.cpu_count() or 1), 8))
-_fonts_lock = threading.Lock()
 
 
 class Reply(BaseModel):
@@ -82,10 +75,7 @@ def run_script(source: str, metadata: dict[str, Any], answer: str) -> ScriptOutc
 
 def _run_here(request: str, draws: bool) -> Ran:
     with _places:
-        files = {"harness.py": HARNESS}
-        if draws:
-            with _fonts_lock:
-                files |= _font_cache()
+        files = {"harness.py": HARNESS, **(prepared.fonts() if draws else {})}
         done = sandbox.run([*sandbox.PYTHON, "-u", "harness.py"], files=files, stdin=request.encode(), limits=LIMITS)
     stopped = f"it {LIMITS.describe(done.exceeded)}." if done.exceeded else ""
     return Ran(done.stdout, done.stderr.decode(errors="replace"), done.exit_code, stopped)
@@ -101,17 +91,3 @@ def _run_on_unsandbox(request: str) -> Ran:
 def _failure(reason: str, printed: str) -> TurnFailed:
     notice = "The activity could not work out what happens next. No attempt was used, so please try again."
     return TurnFailed(notice, f"{reason}\nIt printed:\n{printed}" if printed else reason)
-
-
-@cache
-def _font_cache() -> dict[str, bytes]:
-    """matplotlib's list of the fonts that the sandbox sees. It is made once, and each script gets its own copy."""
-    kept = Path(settings.DATA_DIR) / f"script-fonts-{version('matplotlib')}.json"
-    if not kept.exists():
-        listed = sandbox.run([*sandbox.PYTHON, "-c", LIST_FONTS], limits=Limits(seconds=60))
-        if listed.exit_code:
-            raise sandbox.SandboxUnavailable(f"matplotlib did not start: {listed.stderr.decode(errors='replace')}")
-        draft = kept.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(listed.stdout)
-        draft.replace(kept)
-    return {name: text.encode() for name, text in json.loads(kept.read_bytes()).items()}

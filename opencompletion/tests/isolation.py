@@ -23,6 +23,7 @@ for name in [name for name in os.environ if name.startswith(SETTINGS) and name !
     del os.environ[name]
 database_url = os.environ.get("DATABASE_URL", "")
 os.environ["OPENCOMPLETION_DATA_DIR"] = folder
+os.environ["UNSANDBOX_URL"] = "nowhere"  # so that a test which sets only the keys cannot reach the real service
 with contextlib.chdir(folder):
     importlib.import_module("opencompletion.settings")
 
