@@ -14,20 +14,22 @@ SCRATCH = "/sandbox-scratch"
 PYTHON = str(Path(sys.executable).resolve())
 NOBODY = "65534"
 # --die-with-parent misses a server that died while the sandbox was being built. So the first act inside is to write
-# to it, which fails if it has gone.
+# to it, which fails if it has gone. The server takes hold of the folder, then answers with an empty line.
 GREETING = "."
-IF_SERVER_LIVES = ("sh", "-c", f'printf {GREETING} && exec "$@"', "sh")
+IF_SERVER_LIVES = ("sh", "-c", f'printf {GREETING} && read -r _ && exec "$@"', "sh")
 SYSTEM = [
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64"),
     *("/usr/share/zoneinfo", "/etc/alternatives", "/etc/ld.so.cache"),
 ]
 
 
-def command(argv: Sequence[str], files: Mapping[str, int], seccomp: int, limits: Limits) -> list[str]:
+def command(
+    argv: Sequence[str], files: Mapping[str, int], seccomp: int, limits: Limits, shown: Mapping[str, Path]
+) -> list[str]:
     """`files` (by name) and `seccomp` are descriptors that the command must inherit."""
     bwrap = str(shutil.which("bwrap"))
     packages = _packages()
-    visible = _system() | packages
+    visible = _system() | packages | dict(shown)
     as_root = os.geteuid() == 0
     line = [*(_leave_root(bwrap, visible) if as_root else []), bwrap]
     line += ["--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent", "--seccomp", str(seccomp)]
@@ -45,7 +47,7 @@ def command(argv: Sequence[str], files: Mapping[str, int], seccomp: int, limits:
     if not any(inside.startswith("/tmp/") for inside in visible):
         line += ["--symlink", SCRATCH, "/tmp"]
     for name, descriptor in files.items():
-        line += ["--file", str(descriptor), f"{SCRATCH}/{name}"]
+        line += ["--perms", "0755", "--file", str(descriptor), f"{SCRATCH}/{name}"]
     for name, value in _environment(packages).items():
         line += ["--setenv", name, value]
     # Set inside the user namespace, where the kernel counts the processes of this run alone.
@@ -69,8 +71,10 @@ def _leave_root(bwrap: str, visible: Mapping[str, Path]) -> list[str]:
 def _limited(limits: Limits) -> list[str]:
     return [
         *("choom", "-n", "1000", "--"),  # if the machine runs out of memory, this goes first
+        *(("nice", "-n", str(limits.niceness)) if limits.niceness else ()),
         "prlimit",
-        f"--as={limits.memory}",
+        f"--as={limits.memory + limits.spare_addresses}",
+        f"--data={2 * limits.memory}",  # what can be written to; the watcher usually steps in first, and can say why
         f"--nproc={limits.processes + 1}",  # bubblewrap's own first process counts
         f"--fsize={limits.disk}",
         f"--nofile={limits.open_files}",

@@ -7,7 +7,8 @@ from typing import Protocol, cast
 from django.conf import settings
 
 from codeexec.languages import canonical
-from codeexec.programs import Cancelled, Program, Result, never
+from codeexec.local.toolchains import RECIPES
+from codeexec.programs import Cancelled, Program, Result, Unavailable, UnknownLanguage, never
 
 
 class BackEnd(Protocol):
@@ -24,7 +25,9 @@ def backend_name() -> str:
 def execute(program: Program, cancelled: Cancelled = never) -> Result:
     """Waits for the end, asking `cancelled` as it goes. Raises BadProgram, UnknownLanguage or Unavailable."""
     program.check()
-    return _backend().execute(replace(program, language=_name(program.language)), cancelled)
+    result = _backend().execute(replace(program, language=_name(program.language)), cancelled)
+    # PostgreSQL cannot store a null character.
+    return replace(result, stdout=result.stdout.replace("\0", "␀"), stderr=result.stderr.replace("\0", "␀"))
 
 
 def languages() -> list[str]:
@@ -38,6 +41,18 @@ def takes_input(language: str) -> bool:
 def problem() -> str | None:
     """Why no program can be run, with the fix."""
     return _backend().problem()
+
+
+def trial(language: str) -> str | None:
+    """Run a small program in one of the local sandbox's languages, on the back end in use. Says what went wrong."""
+    try:
+        result = execute(Program(language, RECIPES[language].sample))
+    except (Unavailable, UnknownLanguage) as error:
+        return str(error)
+    if result.stdout.strip() == "42":
+        return None
+    said = result.error or result.stderr.strip()[-300:] or f"it printed {result.stdout[:50]!r}"
+    return f"a {language} program did not work: {said}"
 
 
 def _name(label: str) -> str:

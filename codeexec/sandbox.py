@@ -8,15 +8,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from io import FileIO
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from codeexec import bubblewrap, syscalls
 from codeexec.limits import Exceeded, Limits
+from codeexec.programs import Cancelled, never
+from codeexec.usage import Usage
 from codeexec.watching import watch
 
 # -S leaves out packages installed beside the interpreter, and their start-up hooks.
@@ -28,6 +30,10 @@ class SandboxUnavailable(Exception):
     """This machine cannot run the sandbox. The message says why, and what to do."""
 
 
+# Given a descriptor of the program's folder after its end, reads the files worth keeping.
+Keep = Callable[[int], Mapping[str, bytes]]
+
+
 @dataclass(frozen=True)
 class Finished:
     stdout: bytes
@@ -35,18 +41,30 @@ class Finished:
     exit_code: int  # 128 + N after signal N
     seconds: float
     exceeded: Exceeded | None
+    cancelled: bool = False
+    kept: Mapping[str, bytes] = field(default_factory=dict)
 
 
 def run(
-    argv: Sequence[str], *, files: Mapping[str, bytes] | None = None, stdin: bytes = b"", limits: Limits | None = None
+    argv: Sequence[str],
+    *,
+    files: Mapping[str, bytes] | None = None,
+    stdin: bytes = b"",
+    limits: Limits | None = None,
+    shown: Mapping[str, Path] | None = None,
+    cancelled: Cancelled = never,
+    keep: Keep | None = None,
 ) -> Finished:
-    """Run `argv` in a new, empty folder holding copies of `files`. Safe to call from many threads."""
+    """Run `argv` in a new, empty folder holding copies of `files`. Safe to call from many threads.
+
+    `shown` is more for it to read, as {path inside: path outside}.
+    """
     if reason := problem():
         raise SandboxUnavailable(reason)
     for name in files or {}:
         if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
             raise ValueError(f"The file name {name!r} leads out of the program's folder.")
-    return _run(argv, files or {}, stdin, limits or Limits())
+    return _run(argv, files or {}, stdin, limits or Limits(), shown or {}, cancelled, keep)
 
 
 @cache
@@ -62,7 +80,7 @@ def problem() -> str | None:
     if not shutil.which("bwrap"):
         return f"bubblewrap is not installed. {INSTALL}"
     try:
-        trial = _run([*PYTHON, "-c", "import numpy"], {}, b"", Limits(seconds=60))
+        trial = _run([*PYTHON, "-c", "import numpy"], {}, b"", Limits(seconds=60), {}, never, None)
     except OSError as error:
         return f"bubblewrap could not be started ({error}). {INSTALL}"
     if trial.exit_code == 0:
@@ -86,7 +104,15 @@ def _fix(said: str) -> str:
     return "Check that Python and the site's packages are installed and readable by every user (chmod -R a+rX)."
 
 
-def _run(argv: Sequence[str], files: Mapping[str, bytes], stdin: bytes, limits: Limits) -> Finished:
+def _run(
+    argv: Sequence[str],
+    files: Mapping[str, bytes],
+    stdin: bytes,
+    limits: Limits,
+    shown: Mapping[str, Path],
+    cancelled: Cancelled,
+    keep: Keep | None,
+) -> Finished:
     started = time.monotonic()
     with ExitStack() as ours:
         with ExitStack() as theirs:
@@ -103,21 +129,31 @@ def _run(argv: Sequence[str], files: Mapping[str, bytes], stdin: bytes, limits: 
             out, their_output = _pipe(ours, theirs)
             errors, their_errors = _pipe(ours, theirs)
             process = subprocess.Popen(
-                bubblewrap.command(argv, copies, seccomp, limits),
+                bubblewrap.command(argv, copies, seccomp, limits, shown),
                 stdin=their_input,
                 stdout=their_output,
                 stderr=their_errors,
                 pass_fds=[seccomp, *copies.values()],
                 env={},  # bubblewrap's own environment can be read from inside
-                start_new_session=True,  # no terminal to type into, and one group to kill
+                process_group=0,  # one group to kill; not a session, which the scheduler would treat as the site's equal
             )
+        usage = Usage(process.pid, limits)
+        ours.callback(usage.close)
         try:
-            stdout, stderr, exceeded = watch(process.pid, stdin, feed, out, errors, limits)
+            stdout, stderr, stop = watch(usage, stdin, feed, out, errors, cancelled)
         finally:
             # The group holds the sandbox's first process, and the kernel kills all the rest with that one.
             os.killpg(process.pid, signal.SIGKILL)
             code = process.wait()
-    return Finished(stdout, stderr, code if code >= 0 else 128 - code, time.monotonic() - started, exceeded)
+        seconds = time.monotonic() - started
+        if not stop and code and usage.disk_is_full():
+            stop = "disk"
+        if keep and usage.folder is None and not stop:
+            said = stderr.decode(errors="replace").strip() or "as root, it needs the capability SYS_PTRACE"
+            raise SandboxUnavailable(f"The site cannot read the sandbox's folder ({said}).")
+        kept = keep(usage.folder) if keep and usage.folder is not None else {}
+    exceeded = None if stop == "cancelled" else stop
+    return Finished(stdout, stderr, code if code >= 0 else 128 - code, seconds, exceeded, stop == "cancelled", kept)
 
 
 def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[FileIO, FileIO]:

@@ -2,6 +2,7 @@
 
 These are the ways to hold memory that no process is charged for, and the parts of the kernel that namespaces
 do not separate (keyrings, a virtual machine's sockets) or that a lesson has no use for.
+A new session is refused because the scheduler would give it a full share of the processor, however nice it is.
 """
 
 import errno
@@ -23,6 +24,7 @@ REFUSED = {
     "perf_event_open": (298, 241),
     "userfaultfd": (323, 282),
     "io_uring_setup": (425, 425),
+    "setsid": (112, 157),
 }
 MMAP, SHARED_AND_ANONYMOUS = (9, 222), 0x21
 SOCKET, AF_VSOCK = (41, 198), 40

@@ -70,7 +70,7 @@ def test_file_names_stay_in_the_folder(name):
 
 @pytest.mark.parametrize(
     "source",
-    ["while True: pass", "import os, time; os.close(1); os.close(2); os.fork() or os.setsid(); time.sleep(30)"],
+    ["while True: pass", "import os, time; os.close(1); os.close(2); os.fork() or os.setpgid(0, 0); time.sleep(30)"],
 )
 def test_an_endless_program_is_stopped(source):
     marker = uuid.uuid4().hex
@@ -216,11 +216,12 @@ def test_every_guard_holds_for_an_ordinary_user():
     for path in needed:
         view += ["--dir", path.parent, "--ro-bind", path, path]
     user = ["setpriv", "--reuid", bubblewrap.NOBODY, "--regid", bubblewrap.NOBODY, "--clear-groups", "--inh-caps=-all"]
+    guards = [__file__, Path(__file__).with_name("test_local.py"), "-k", "not each_language"]
     tests = subprocess.run(
-        [*view, "--chdir", "/tmp", *user, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__],
+        [*view, "--chdir", "/tmp", *user, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *guards],
         env={"PATH": os.environ["PATH"], "HOME": "/tmp", "OPENCOMPLETION_DATA_DIR": "/tmp/data"},
         capture_output=True,
         text=True,
     )
     assert tests.returncode == 0, tests.stdout + tests.stderr
-    assert "passed, 1 skipped" in tests.stdout
+    assert " passed" in tests.stdout

@@ -10,7 +10,7 @@ from django.db import connection
 
 from activities.llm import endpoints, gateway
 from activities.llm.builtin import process as builtin
-from codeexec import sandbox
+from codeexec import running, sandbox
 from opencompletion import health
 from people import configuration, mail
 from people.database import prepare
@@ -42,8 +42,7 @@ def findings() -> Iterator[Finding]:
             yield judge(name, gateway.check(endpoint), f"“{endpoint.model}” answers")
     else:
         yield builtin_model()
-    yield judge("Sandbox", sandbox.problem(), "activity scripts run in bubblewrap")
-    yield "Unsandbox", NOTE, "not used by this version; scripts run only in the local sandbox"
+    yield from programs()
     if mail.is_set_up():
         yield judge("Email", mail.fault(), "accepts a connection; the settings page can send a test message")
     else:
@@ -73,6 +72,26 @@ def redis_and_workers() -> Iterator[Finding]:
         yield "Redis", OK, "private to this site" if settings.PRIVATE_REDIS else "the server at REDIS_URL answers"
     workers = health.count_workers()
     yield judge("Workers", None if workers else f"none is running. {health.START}", f"{workers} running")
+
+
+def programs() -> Iterator[Finding]:
+    if running.backend_name() == "unsandbox":
+        reason = sandbox.problem()
+        yield "Sandbox", NOTE if reason else OK, reason or "works, for activity scripts; programs go to Unsandbox"
+        yield judge("Unsandbox", running.problem() or running.trial("python"), "in use for programs, and ran one")
+        return
+    languages = running.languages()
+    faults = [
+        f"{fault.rstrip('.')}. Install that language again."
+        for fault in map(running.trial, languages or ["python"])
+        if fault
+    ]
+    ran = f"in use for scripts and programs, and ran one in each of: {', '.join(languages)}"
+    yield judge("Sandbox", running.problem() or " ".join(faults), ran)
+    if settings.UNSANDBOX_PUBLIC_KEY or settings.UNSANDBOX_SECRET_KEY:
+        yield "Unsandbox", FAULT, "has only one key. Set both UNSANDBOX_PUBLIC_KEY and UNSANDBOX_SECRET_KEY."
+    else:
+        yield "Unsandbox", NOTE, "not in use. To run programs there, set UNSANDBOX_PUBLIC_KEY and UNSANDBOX_SECRET_KEY."
 
 
 def builtin_model() -> Finding:
