@@ -37,6 +37,7 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     source = models.TextField()
     has_scripts = models.BooleanField(default=False)
+    has_programs = models.BooleanField(default=False)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.text import slugify
 
-from activities import format
+from activities import format, programs
 from activities.llm import endpoints
 from activities.models import Activity, Section, Step, Version
 from people.models import User
@@ -23,7 +23,7 @@ class InvalidActivity(Exception):
 
 
 def read(source: str) -> format.Reading:
-    return format.read_activity(source, models={"MODEL_1", *endpoints.outside()})
+    return programs.with_languages_checked(format.read_activity(source, models={"MODEL_1", *endpoints.outside()}))
 
 
 def slug_for(name: str) -> str:
@@ -62,6 +62,7 @@ def publish(
             number=activity.versions.count() + 1,
             source=reading.source,
             has_scripts=definition.has_scripts,
+            has_programs=definition.has_programs,
             author=owner,
         )
         _derive_steps(version, definition, origins or {})

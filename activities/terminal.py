@@ -1,11 +1,14 @@
 """One learner's run of an activity, outside any room. `play_activity` prints it, and the editor's preview shows it."""
 
 import base64
+import textwrap
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from activities import engine
 from activities.format.definitions import Activity, Step
+from activities.programs import TestsCannotRun
 from activities.world import real_world
 
 LEARNER = "Student 1"
@@ -28,8 +31,9 @@ class Message:
 @dataclass(frozen=True)
 class Sorted:
     bucket: str
-    stage: str  # rule, model or forced
+    stage: str  # rule, tests, model or forced
     confidence: float | None = None
+    tests: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ class Played:
 
     @property
     def shown(self) -> list[str | engine.Picture]:
-        return [str(item) if isinstance(item, Message) else item for item in self.messages]
+        results = [describe_tests(self.sorted.tests)] if self.sorted and self.sorted.tests else []
+        return [*results, *(str(item) if isinstance(item, Message) else item for item in self.messages)]
 
 
 class Models:
@@ -124,6 +129,8 @@ class Player:
 
     def sort(self, heard: engine.Heard) -> Sorted:
         step = self.activity.steps[heard.question.step]
+        if step.code:
+            return _tested(step, heard)
         if self._models:
             return self._models.grade(step, heard)
         if bucket := engine.decide_by_rule(step, heard.answer):
@@ -169,6 +176,31 @@ class Player:
         rubric, model = engine.rubric(self.activity, self.state), engine.default_feedback_model(self.activity)
         assess = self._models.writing.assess
         return self._models.write(assess, rubric, self.transcript, LEARNER, self.state.language, model)
+
+
+def _tested(step: Step, heard: engine.Heard) -> Sorted:
+    from activities import grading
+
+    try:
+        grade = grading.grade(step, heard.question, heard.answer)
+    except TestsCannotRun as error:
+        notice = "Programs cannot be run just now, so no attempt was used. Please try again."
+        raise engine.TurnFailed(notice, str(error)) from error
+    return Sorted(grade.bucket, grade.stage, tests=grade.tests)
+
+
+def describe_tests(tests: list[dict[str, Any]]) -> str:
+    """The results as Markdown, with what each visible test was given and printed."""
+    parts = [f"{sum(test['passed'] for test in tests)} of {len(tests)} tests passed."]
+    for test in tests:
+        if test["hidden"]:
+            parts.append(f"Hidden test: {'passed' if test['passed'] else 'not passed'}")
+            continue
+        verdict = "passed" if test["passed"] else "failed" if test["ran"] else "not run"
+        parts.append(f"{test['name']}: {verdict}. {test.get('stopped', '')}".rstrip())
+        labels = {"input": "Input", "expected": "Expected output", "printed": "Actual output", "errors": "Errors"}
+        parts += [f"{label}:\n\n{textwrap.indent(test[key], '    ')}" for key, label in labels.items() if test.get(key)]
+    return "\n\n".join(parts)
 
 
 def split_forced(line: str, buckets: list[str]) -> tuple[str | None, str]:

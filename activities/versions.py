@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from activities import format, scripts
+from activities import format, programs, scripts
 from activities.models import Activity, Step, Version
 
 
@@ -22,4 +22,7 @@ def load(version_id: int) -> Playable:
 
 def why_unavailable(activity: Activity) -> str | None:
     """What stops it being played on this server, with the fix."""
-    return scripts.problem() if activity.published and activity.published.has_scripts else None
+    version = activity.published
+    if version and version.has_programs and (reason := programs.why_ungradable(load(version.pk).activity)):
+        return reason
+    return scripts.problem() if version and version.has_scripts else None

@@ -6,7 +6,10 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from activities.engine import LONGEST_ANSWER
+from activities.programs import trimmed
+from activities.versions import load
 from rooms.access import Refused, Seat
+from rooms.code.helping import last_aided_visit
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
 from rooms.queues import GRADE, PLAY
@@ -18,7 +21,7 @@ from rooms.safety.watching import look_over
 def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
     """Give the answer's status. Sending the same key again changes nothing."""
     # Databases and prompts cannot hold NUL or half of a surrogate pair.
-    text = text.replace("\0", "").encode(errors="replace").decode().strip()
+    text = trimmed(text.replace("\0", "").encode(errors="replace").decode())
     if reason := seat.why_no_answering():
         # It may have been saved just before, and the acknowledgement lost.
         if earlier := Answer.objects.filter(author=seat.user, key=key).first():
@@ -32,11 +35,14 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
     try:
         with transaction.atomic():
             seq = take_places(seat.room.pk, 1)
-            run = Run.objects.filter(pk=run_id, room=seat.room.pk, revision__gte=seen).first()
+            runs = Run.objects.annotate(aided_visit=last_aided_visit(seat.user.pk))
+            run = runs.filter(pk=run_id, room=seat.room.pk, revision__gte=seen).first()
             if run is None:
                 raise Refused(_("That question is not in this room. Reload the page."))
             check_rate(seat, Message.Kind.ANSWER)
-            answer = Answer(run_id=run_id, author=seat.user, key=key, seen=seen, text=text)
+            answer = Answer(run_id=run_id, author=seat.user, key=key, seen=seen, is_program=_asks_for_program(run))
+            answer.text = text if answer.is_program else text.strip()
+            answer.aided = run.aided_visit is not None and run.aided_visit == run.state.visit
             if led and run.status == Run.Status.PLAYING and seen >= run.asked_at:
                 answer.asked_in = run.state_json
             answer.save()
@@ -58,3 +64,8 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
             raise Refused(_("You have already answered this. Wait for your teacher to move on.")) from None
         raise Refused(_("You have already answered this. Wait for the reply, then send it again.")) from None
     return answer.status
+
+
+def _asks_for_program(run: Run) -> bool:
+    step = load(run.version_id).activity.steps.get(run.state.step or "")
+    return bool(step and step.code)

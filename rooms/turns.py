@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from activities import engine, grading
 from activities.llm.gateway import ModelUnavailable
+from activities.programs import TestsCannotRun
 from activities.versions import Playable, load
 from activities.world import real_world
 from mastery.scoring import bucket_score
@@ -44,7 +45,7 @@ def settle(answer: Answer, work: Callable[[], None]) -> bool:
     """Do an answer's work, or tell its author why not. False if it still waits, for the sweeper to ring again."""
     try:
         work()
-    except ModelUnavailable as outage:
+    except (ModelUnavailable, TestsCannotRun) as outage:
         if outage.notice != answer.notice:
             in_database(_set_aside, [answer], Answer.Status.WAITING, outage.notice)
         return False
@@ -106,6 +107,7 @@ def work_out(
         "bucket": grade.bucket,
         "score": None if turn.blocked else bucket_score(step, grade.bucket, stayed=turn.missed or not turn.entered),
         "used_attempt": turn.used_attempt,
+        "tests": grade.tests,
     }
     return outcome, grade, turn
 
@@ -122,11 +124,12 @@ def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
         raise runs.Overtaken
     for field, value in outcome.items():
         setattr(answer, field, value)
-    Grade.objects.create(answer=answer, **asdict(grade))
+    Grade.objects.create(answer=answer, **{name: value for name, value in asdict(grade).items() if name != "tests"})
 
 
 def read_ahead(run_id: int) -> None:
     """Have the built-in model read the question while the student is reading it too."""
     run = in_database(Run.objects.filter(pk=run_id).get)
-    if prompt := engine.prompt(in_database(load, run.version_id).activity, run.state):
+    activity = in_database(load, run.version_id).activity
+    if (prompt := engine.prompt(activity, run.state)) and not activity.steps[prompt.question.step].code:
         grading.warm(prompt.question)

@@ -248,6 +248,10 @@ class Activity(Part):
     def has_scripts(self) -> bool:
         return bool(self.scripts)
 
+    @property
+    def has_programs(self) -> bool:
+        return any(step.code for step in self.steps.values())
+
     @cached_property
     def written_keys(self) -> frozenset[str]:
         """The metadata keys that an operation sets, or that a script plainly assigns."""

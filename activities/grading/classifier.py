@@ -1,13 +1,13 @@
-"""Rules first, then the model."""
+"""Rules first, then a program's tests or the model."""
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from activities.engine import TurnFailed, decide_by_rule
 from activities.engine.requests import Question
 from activities.format.definitions import Step
-from activities.grading import builtin, prompt
+from activities.grading import builtin, code, prompt
 from activities.grading.names import named_bucket
 from activities.grading.roles import roles_of
 from activities.llm import endpoints, prompts
@@ -25,16 +25,20 @@ NOT_SORTED = "That answer could not be marked, and it has not cost you an attemp
 class Grade:
     bucket: str
     probabilities: dict[str, float]  # of the buckets for which they are known; empty when confidence is unknown
-    stage: str  # "rule" or "model"
+    stage: str  # "rule", "tests" or "model"
     model: str = ""
     prompt_version: str = ""
     rendered_input: str = ""
+    tests: list[code.Report] = field(default_factory=list)
 
 
 def grade(step: Step, question: Question, answer: str) -> Grade:
-    """Raises ModelUnavailable if the answer should wait, and TurnFailed if waiting would not help."""
+    """Raises ModelUnavailable or TestsCannotRun if the answer should wait, and TurnFailed if that would not help."""
     if (bucket := decide_by_rule(step, answer)) is not None:
         return Grade(bucket, {bucket: 1.0}, "rule")
+    if step.code:
+        bucket, tests = code.run_tests(step.code, step.buckets, answer)
+        return Grade(bucket, {bucket: 1.0}, "tests", tests=tests)
     endpoint = endpoints.resolve(question.model)
     try:
         return (

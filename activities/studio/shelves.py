@@ -51,6 +51,7 @@ def _listed(activities: QuerySet[Activity]) -> QuerySet[Activity]:
         .annotate(
             steps=Subquery(steps.annotate(count=Count("pk")).values("count")),
             has_scripts=F("published__has_scripts"),
+            has_programs=F("published__has_programs"),
             changed=Exists(CHANGED_DRAFTS.filter(activity=OuterRef("pk"))),
             touched=Greatest(Coalesce("draft__saved", "created"), Coalesce("published__created", "created")),
         )

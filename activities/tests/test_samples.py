@@ -22,7 +22,7 @@ def test_a_sample_has_no_warning_and_describes_every_bucket(path):
     assert [problem.describe(path.name) for problem in reading.problems] == []
     assert reading.activity.title and reading.activity.description
     for step in reading.activity.steps.values():
-        if step.question:
+        if step.question and not step.code:
             assert re.findall(r"^- (\w+): ", step.tokens_for_ai, re.MULTILINE) == list(step.buckets)
 
 

@@ -77,17 +77,20 @@ class Answer(models.Model):
     key = models.UUIDField(help_text="Made by the browser, so that a resend is recognised.")
     seen = models.PositiveIntegerField(help_text="The run's revision on its author's screen, which names the visit.")
     text = models.TextField()
+    is_program = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     notice = models.TextField(blank=True, help_text="Why it is waiting or failed, for students.")
     fault = models.TextField(blank=True, help_text="Why it failed, for the teacher.")
     asked_in = models.TextField(blank=True, help_text="In a led room, the run's state as asked, until it is graded.")
+    aided = models.BooleanField(default=False, help_text="A model had helped its author in this visit.")
     # The rest is set by the turn that applies it.
     step = models.ForeignKey(Step, models.PROTECT, null=True, blank=True, related_name="answers")
     visit = models.PositiveIntegerField(null=True, blank=True)
     bucket = models.TextField(blank=True)
     score = models.FloatField(null=True, blank=True, help_text="Empty when the bucket gives no evidence.")
     used_attempt = models.BooleanField(default=False)
+    tests = models.JSONField(default=list, blank=True, help_text="What its author may know of a program's tests.")
 
     class Meta:
         constraints = [

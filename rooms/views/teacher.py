@@ -17,6 +17,7 @@ from activities.starters import STARTERS
 from activities.studio import shelves
 from activities.studio.intake import with_lines
 from activities.versions import why_unavailable
+from codeexec import running
 from people.access import SignedIn, staff_only, teachers_only
 from rooms import assigning, overview
 from rooms.access import Refused, assignments_taught_by
@@ -37,6 +38,7 @@ def studio(request: SignedIn) -> HttpResponse:
         "search": search,
         "starters": STARTERS.values(),
         "no_sandbox": scripts.problem(),
+        "no_back_end": running.problem(),
     }
     if key in found:
         page = Paginator(found[key].activities, SHELF_PAGE).get_page(request.GET.get("page"))

@@ -1,4 +1,7 @@
-// The answer box: choices, typed text, attempts left, and the ending.
+// The answer box: choices, typed text or a program, attempts left, and the ending.
+
+import { CodeAnswer } from "./code-answer.js";
+import { page } from "./seat.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -10,15 +13,18 @@ export class Reply {
     this.form = byId("reply");
     this.box = byId("answer");
     this.choices = byId("choices");
+    this.editor = new CodeAnswer(this.box);
     const send = (text) => text.trim() && !this.#busy && onAnswer(text);
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
+      // A program stays in the box, to be mended.
+      if (this.editor.code) return send(this.text);
       const typed = this.box.value.trim();
       const picked = [...this.choices.querySelectorAll("[aria-pressed=true]")].map((button) => button.textContent);
       if (send(typed || picked.join("\n"))) this.text = "";
     });
     this.box.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      if (this.editor.code || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
       event.preventDefault();
       this.form.requestSubmit();
     });
@@ -39,16 +45,35 @@ export class Reply {
     this.box.dispatchEvent(new Event("input"));
   }
 
+  /** Puts back an answer that was refused. */
+  giveBack(text) {
+    if (!this.editor.code) this.text = [text, this.text].filter(Boolean).join("\n");
+  }
+
   set busy(value) {
     this.#busy = value;
     // Not `disabled`, which would take the keyboard's focus away.
-    for (const button of this.form.querySelectorAll("button")) button.ariaDisabled = String(value);
+    for (const button of this.form.querySelectorAll("button:not(.quiet)")) button.ariaDisabled = String(value);
+  }
+
+  /** The draft is kept for as long as the run stays on the step that it was written for. */
+  #showCode({ id, code }) {
+    this.editor.show(code);
+    const store = `${page.store}:program`;
+    const visit = code ? `${id}:${code.visit}` : "";
+    if (visit === (sessionStorage.getItem(store) ?? "")) return;
+    sessionStorage.setItem(store, visit);
+    // In a new tab, the last attempt is only in the room's messages.
+    const sent = [...document.querySelectorAll(`.program[data-author="${page.me}"][data-asking^="${id}:"]`)].at(-1);
+    const last = code && sent?.dataset.asking.split(":")[1] >= code.asked_at ? sent.querySelector(".said").textContent : null;
+    this.text = last ?? code?.starter ?? "";
   }
 
   show(run) {
     const before = this.#run;
     this.#run = run;
     this.form.hidden = run.ended;
+    this.#showCode(run);
     // The form is hidden as the page loads, so `autofocus` would pass it by.
     if (!before) this.box.focus();
     for (const ending of document.querySelectorAll(".ending")) ending.hidden = ending.dataset.status !== run.status;

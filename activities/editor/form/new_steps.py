@@ -14,6 +14,7 @@ def labels() -> dict[str, str]:
         "question": _("Open question"),
         "choice": _("Multiple choice"),
         "fork": _("Fork in the story"),
+        "program": _("Program"),
     }
 
 
@@ -43,6 +44,23 @@ def contents(kind: str) -> dict[str, Any]:
             "choices": {_("Go one way"): "first_path", _("Go the other way"): "second_path"},
             "buckets": ["first_path", "second_path"],
             "transitions": {"first_path": {}, "second_path": {}},
+        },
+        "program": {
+            "question": _("Write a program that reads a number and prints its double."),
+            "code": {
+                "language": "python",
+                "starter": "number = int(input())\n",
+                "tests": [
+                    {"name": _("A small number"), "stdin": "4", "stdout": "8"},
+                    {"name": _("A negative number"), "stdin": "-21", "stdout": "-42", "hidden": True},
+                ],
+            },
+            "buckets": ["correct", "partial_understanding", "incorrect"],
+            "transitions": {
+                "correct": {"content_blocks": [_("Every test passes.")]},
+                "partial_understanding": {"content_blocks": [_("Some tests pass. Look at one that does not.")]},
+                "incorrect": {"content_blocks": [_("Not quite.")]},
+            },
         },
     }
     return kinds[kind]

@@ -23,7 +23,7 @@ PLAIN = {
     r"^(Unknown|Malformed) target": _("This leads to a step that is not there. Pick another destination."),
     r"has no tokens_for_ai": _("Fill in “What counts as right”, or the model has only the names to go by."),
     r"content_blocks.*question|question.*content_blocks": _("This step is empty. Write some text, or ask a question."),
-    r"with select_all needs": _("This needs two kinds of answer named “correct” and “incorrect”."),
+    r"with (select_all|code) needs": _("This needs two kinds of answer named “correct” and “incorrect”."),
     r"does nothing without choices": _("This does nothing until you add choices."),
     r"^'(\w*attempts_per_step|attempt)' must be": _("Enter a whole number, 1 or more."),
     r"^'tolerance' must be": _("Enter a number, 0 or more."),

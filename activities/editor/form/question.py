@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from activities.editor.form import buckets, fields, new_steps
+from activities.editor.form import buckets, fields, new_steps, program
 from activities.editor.form.destinations import TARGET
 from activities.editor.form.sheet import Control, Sheet, unused
 from activities.format import editing
@@ -22,7 +22,9 @@ def form(sheet: Sheet, step: Step) -> dict[str, Any]:
     hints, count = (*sheet.path, "hints"), len(step.hints)
     hint = {"attempt": max((hint.attempt for hint in step.hints), default=0) + 1, "text": _("Think again about…")}
     return {
-        "fields": sheet.fields("", step, sheet.path, fields.QUESTION),
+        # Tests say what counts as right in a program.
+        "fields": sheet.fields("", step, sheet.path, fields.QUESTION[:1] if step.code else fields.QUESTION),
+        "program": step.code and program.form(sheet, step.code),
         "settings": settings,
         "choices": [_choice(sheet, step, index, label) for index, label in enumerate(step.choices)],
         "choice_settings": sheet.fields("", step, sheet.path, fields.CHOICES)

@@ -60,6 +60,7 @@ class Preview:
         activity, state = self.player.activity, self.player.state
         boards = [item for item in played.messages if isinstance(item, engine.Picture) and item.standing]
         prompt = engine.prompt(activity, state)
+        code = activity.steps[prompt.question.step].code if prompt else None
         context |= {
             "sorted": played.sorted,
             "messages": [_shown(item) for item in played.messages if item not in boards],
@@ -81,6 +82,7 @@ class Preview:
                 "attempts_left": prompt.attempts_left,
                 "progress": prompt.progress,
                 "buckets": activity.steps[prompt.question.step].buckets,
+                "code": code and {"language": code.language, "starter": code.starter, "visit": state.visit},
             },
         }
 

@@ -9,6 +9,7 @@ from activities.editor.exchange import Refused, body, editing
 from activities.editor.preview.run import Preview
 from activities.engine import LONGEST_ANSWER
 from activities.models import Activity
+from activities.programs import trimmed
 from activities.terminal import Played
 from people.access import SignedIn
 
@@ -46,11 +47,14 @@ def answer(request: SignedIn, activity: Activity) -> HttpResponse:
     text = _checked(sent.text)
     preview = Preview(activity, request.user, model=sent.model)
     preview.resume(sent.run)
+    is_program = preview.player.activity.steps[str(preview.player.state.step)].code is not None
+    text = text if is_program else text.strip()
     try:
         played, failure = preview.player.take_turn(text, sent.bucket), None
     except engine.TurnFailed as error:
         played, failure = Played([]), preview.explain(error)
-    return JsonResponse(preview.describe(played, answer=text, failure=failure) | {"failed": failure is not None})
+    shown = preview.describe(played, answer=text, is_program=is_program, failure=failure)
+    return JsonResponse(shown | {"failed": failure is not None})
 
 
 @require_POST
@@ -67,7 +71,7 @@ def sample(request: SignedIn, activity: Activity) -> HttpResponse:
     if preview.player.state.step != sent.step:
         raise Refused(_("This step asks no question, so it has no answers to sort."))
     try:
-        context: dict[str, object] = {"sorted": preview.player.sort(preview.player.hear(text))}
+        context: dict[str, object] = {"sorted": preview.player.sort(preview.player.hear(text.strip()))}
     except engine.TurnFailed as error:
         context = {"failure": preview.explain(error)}
     return JsonResponse({"html": render_to_string("editor/try_sorted.html", context), "outage": preview.outage()})
@@ -76,4 +80,4 @@ def sample(request: SignedIn, activity: Activity) -> HttpResponse:
 def _checked(text: str) -> str:
     if len(text) > LONGEST_ANSWER:
         raise Refused(_("An answer may have up to %(most)s characters.") % {"most": f"{LONGEST_ANSWER:,}"})
-    return text.replace("\0", "").strip()
+    return trimmed(text.replace("\0", ""))

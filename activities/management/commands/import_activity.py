@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
-from activities import format, publishing
+from activities import publishing
 from activities.studio import intake, media, parcels
 from activities.studio.parcels import BadParcel, Parcel
 
@@ -60,7 +60,7 @@ class Command(BaseCommand):
         readings, errors = {}, []
         for name, (label, parcel) in named.items():
             try:
-                readings[name] = format.read_activity(intake.text_of(parcel.file))
+                readings[name] = publishing.read(intake.text_of(parcel.file))
                 errors += [error.describe(label) for error in readings[name].errors]
             except BadParcel as error:
                 errors.append(f"{label}:1:1: error: {error}")

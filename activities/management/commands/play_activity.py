@@ -17,6 +17,7 @@ from activities.format import read_file
 from activities.format.definitions import Activity
 from activities.llm import endpoints
 from activities.llm.builtin import process
+from activities.programs import closes_fence, opened_fence
 from activities.terminal import Played, Player, as_markdown
 from people.database import prepare
 
@@ -27,7 +28,7 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 class Command(BaseCommand):
     help = (
         "Play an activity in the terminal, one answer a line. '@bucket text' puts the answer in that bucket, "
-        "and '@@' begins an answer that starts with '@'."
+        "and '@@' begins an answer that starts with '@'. A program of several lines goes between two lines of ```."
     )
     requires_system_checks = []
     stealth_options = ("stdin",)
@@ -70,12 +71,12 @@ class Command(BaseCommand):
     def play(self, player: Player, options: dict[str, Any]) -> None:
         show = self.show_json if options["json"] else self.show_text
         show(player, player.start(options["start"]))
-        answers = self.answers(options.get("stdin", sys.stdin), prompting=not options["json"])
+        answers = self.answers(player, options.get("stdin", sys.stdin), prompting=not options["json"])
         # A program that sends answers expects a line for each of them; a person expects the command to finish.
         while (options["json"] or player.state.step) and (line := next(answers, None)):
             show(player, player.answer(line))
 
-    def answers(self, source: Any, *, prompting: bool) -> Iterator[str]:
+    def answers(self, player: Player, source: Any, *, prompting: bool) -> Iterator[str]:
         if isinstance(source, io.TextIOWrapper):
             source.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
         while True:
@@ -84,6 +85,12 @@ class Command(BaseCommand):
             self.stdout.flush()
             if not (line := source.readline()):
                 return
+            step = player.activity.steps.get(player.state.step or "")
+            if step and step.code and (fence := opened_fence(line)):
+                for more in iter(source.readline, ""):
+                    line += more
+                    if closes_fence(more, fence):
+                        break
             if line.strip():
                 yield line.rstrip("\r\n")
 
@@ -111,6 +118,9 @@ class Command(BaseCommand):
         if prompt.choices:
             how = "Type all that apply, with commas between them:" if prompt.select_all else "Type one of these:"
             self.write(self.safe("\n  - ".join([how, *prompt.choices])))
+        if (code := player.activity.steps[prompt.question.step].code) and not (played.sorted and player.state.misses):
+            how = f"Type a {code.language} program on one line, or on several between two lines of ```."
+            self.write(self.safe(f"{how}\n\n{code.starter}"))
         if prompt.attempts_left is not None and player.state.attempts:
             self.write(self.style.WARNING(f"Attempts left: {prompt.attempts_left}"))
 

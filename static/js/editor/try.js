@@ -1,5 +1,6 @@
 // Plays the draft. The server keeps nothing: each turn here holds the run as it then stood.
 
+import { CodeAnswer } from "../code-answer.js";
 import { draft, flush, on, post } from "./draft.js";
 
 export const part = (name) => document.getElementById(`try-${name}`);
@@ -13,6 +14,7 @@ let busy = false;
 let revision = draft.revision;
 let offered = "";
 let metadataSeen = false;
+const editor = new CodeAnswer(part("answer"));
 
 export const current = () => turns.at(-1);
 
@@ -40,6 +42,12 @@ function showChoices(prompt) {
   part("pick-all").hidden = !prompt.select_all;
   part("bucket").length = 1;
   part("bucket").append(...prompt.buckets.map((name) => new Option(name, name)));
+}
+
+/** A program stays in the box, to be mended, until the step or its starter changes. */
+function showCode(code) {
+  if (JSON.stringify(code ?? null) !== JSON.stringify(editor.code)) part("answer").value = code?.starter ?? "";
+  editor.show(code);
 }
 
 function showMetadata() {
@@ -71,6 +79,7 @@ function show() {
     const attempts = part("attempts");
     attempts.textContent = prompt.attempts_left === null ? "" : `${attempts.dataset.label} ${prompt.attempts_left}`;
   }
+  showCode(prompt?.code);
   showMetadata();
   if (hadFocus) part(prompt ? "answer" : "ended").focus();
   part("talk").scrollTop = turns.length > 1 ? current().shown.offsetTop - 8 : 0;
@@ -111,7 +120,7 @@ async function answer(text) {
     await flush();
     const turn = await post("try/answer/", { run: current().run, text, bucket, model: part("model").checked });
     if (mine !== round) return;
-    if (!turn.failed && part("answer").value === text) part("answer").value = "";
+    if (!turn.failed && !editor.code && part("answer").value === text) part("answer").value = "";
     say("outage", turn.outage);
     add(turn);
   } catch (error) {
@@ -128,7 +137,7 @@ part("reply").addEventListener("submit", (event) => {
 });
 
 part("answer").addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  if (editor.code || event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   part("reply").requestSubmit();
 });
