@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from codeexec.limits import MB, Limits
-from codeexec.programs import MAX_ARTIFACT_BYTES, MAX_ARTIFACTS, Artifact, Result, Unavailable
+from codeexec.programs import MAX_ARTIFACT_BYTES, MAX_ARTIFACTS, Artifact, Result, Status, Unavailable
 from codeexec.unsandbox.wire import quoted
 
 FINAL = ("completed", "failed", "timeout", "cancelled")
@@ -24,7 +24,7 @@ def tells_of_a_run(reply: dict[str, Any]) -> bool:
 
 
 def result(reply: dict[str, Any], ttl: int) -> Result:
-    status = reply.get("status") or "completed"
+    status: Status = reply.get("status") or "completed"
     said = quoted(reply.get("error"), reply.get("message"))
     exit_code, succeeded = _exit_code(reply), reply.get("success")
     if status == "completed" and exit_code is None and (succeeded is False or (said and not succeeded)):
