@@ -3,13 +3,12 @@
 import re
 
 # Unsandbox's name for each, then its usual extension, then other labels.
-_LABELS = {
-    name: labels or [name]
-    for name, *labels in map(
-        str.split,
-        ["awk", " bash sh shell", " c", " clojure clj", " cobol cob", " commonlisp lisp lsp common-lisp", " cpp cpp cc cxx c++", "\n        crystal cr", " csharp cs c#", " d", " dart", " deno ts", " dotnet cs", " elixir exs ex", " erlang erl", " forth 4th fth", "\n        fortran f90 f95", " fsharp fs f#", " go go golang", " groovy", " haskell hs", " java", " javascript js node nodejs mjs cjs", "\n        julia jl", " kotlin kt", " lua", " nim", " objc m objective-c", " ocaml ml", " perl pl", " php", " powershell ps1 pwsh", " prolog pro p", "\n        python py python3 py3", " r", " raku", " ruby rb", " rust rs", " scheme scm ss", " tcl", " typescript ts", " v", " zig"],
-    )
-}
+_TABLE = """awk, bash sh shell, c, clojure clj, cobol cob, commonlisp lisp lsp common-lisp, cpp cpp cc cxx c++,
+crystal cr, csharp cs c#, d, dart, deno ts, dotnet cs, elixir exs ex, erlang erl, forth 4th fth, fortran f90 f95,
+fsharp fs f#, go go golang, groovy, haskell hs, java, javascript js node nodejs mjs cjs, julia jl, kotlin kt, lua, nim,
+objc m objective-c, ocaml ml, perl pl, php, powershell ps1 pwsh, prolog pro p, python py python3 py3, r, raku, ruby rb,
+rust rs, scheme scm ss, tcl, typescript ts, v, zig"""
+_LABELS = {name: labels or [name] for name, *labels in map(str.split, _TABLE.split(","))}
 _NAMES = {label: name for name, labels in _LABELS.items() for label in (name, *labels)} | {"cs": "csharp"}
 
 # The first to match the start of a line wins, so a language comes before those whose marks it shares.

@@ -135,7 +135,7 @@ def _run(
                 stderr=their_errors,
                 pass_fds=[seccomp, *copies.values()],
                 env={},  # bubblewrap's own environment can be read from inside
-                process_group=0,  # one group to kill; not a session, which the scheduler would treat as the site's equal
+                process_group=0,  # one group to kill; not a session, in which niceness would count for nothing
             )
         usage = Usage(process.pid, limits)
         ours.callback(usage.close)

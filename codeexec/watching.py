@@ -46,10 +46,7 @@ def watch(
                 else:
                     pipes.unregister(ready.fd)
             if pipes.get_map() and not stop and time.monotonic() >= next_look:
-                if cancelled():
-                    stop = "cancelled"
-                else:
-                    stop = "time" if time.monotonic() >= deadline else usage.exceeded()
+                stop = "cancelled" if cancelled() else "time" if time.monotonic() >= deadline else usage.exceeded()
                 next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
     return bytes(stdout[len(GREETING) :]), bytes(stderr), stop
 

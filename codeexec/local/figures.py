@@ -1,7 +1,7 @@
 """A matplotlib back end whose `show` saves each figure. It is copied into the sandbox; the site never imports it."""
 
-import os
 from itertools import count
+from pathlib import Path
 
 from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -11,7 +11,7 @@ _numbers = count(1)
 
 class FigureManager(FigureManagerBase):
     def show(self) -> None:
-        self.canvas.figure.savefig(os.path.join(os.path.dirname(__file__), f"figure-{next(_numbers)}.png"))
+        self.canvas.figure.savefig(Path(__file__).with_name(f"figure-{next(_numbers)}.png"))
 
     @classmethod
     def pyplot_show(cls, *, block: bool | None = None) -> None:

@@ -20,7 +20,7 @@ import json, pathlib, matplotlib, matplotlib.font_manager
 folder = pathlib.Path(matplotlib.get_cachedir())
 print(json.dumps({f".matplotlib/{file.name}": file.read_text() for file in folder.glob("*.json")}))
 """
-GO_PACKAGES = ["bufio", "bytes", "encoding/json", "errors", "fmt", "math", "math/rand", "os", "regexp", "sort", "strconv", "strings", "sync", "time"]
+GO_PACKAGES = "bufio bytes encoding/json errors fmt math math/rand os regexp sort strconv strings sync time"
 
 _locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
@@ -36,7 +36,7 @@ def fonts() -> dict[str, bytes]:
 
 def go_cache(go: Toolchain) -> Path:
     """Go's most used packages, compiled."""
-    source = "package main\n" + "".join(f'import _ "{name}"\n' for name in GO_PACKAGES) + "func main() {}"
+    source = "package main\n" + "".join(f'import _ "{name}"\n' for name in GO_PACKAGES.split()) + "func main() {}"
     argv = ["sh", "-c", f"{GO_BUILD} && tar c .go", str(go.tool)]
     return _once(
         f"go-cache-{go.tool.stat().st_mtime_ns}.tar",

@@ -8,8 +8,18 @@ from codeexec.programs import BadProgram, Program
 
 @pytest.mark.parametrize(
     ("label", "name"),
-    [("C++", "cpp"), (".py", "python"), (" node ", "javascript"), ("cs", "csharp"), ("ts", "typescript")]
-    + [("shell", "bash"), ("golang", "go"), ("R", "r"), ("text", None), ("", None)],
+    [
+        ("C++", "cpp"),
+        (".py", "python"),
+        (" node ", "javascript"),
+        ("cs", "csharp"),
+        ("ts", "typescript"),
+        ("shell", "bash"),
+        ("golang", "go"),
+        ("R", "r"),
+        ("text", None),
+        ("", None),
+    ],
 )
 def test_labels_and_extensions(label, name):
     assert canonical(label) == name

@@ -88,7 +88,7 @@ int main() { pthread_t thread; pthread_create(&thread, 0, grow, 0); pthread_exit
         ("c", GROW_IN_A_THREAD, "MB of memory"),
         ("javascript", "const a = []; for (;;) a.push(new Array(1e6).fill(1))", "MB of memory"),
         ("bash", "yes > full", "disk space"),
-        ("bash", "while :; do head -c 9M /dev/urandom > $((n++)); done 2>&-", "disk space"),
+        ("bash", "for ((n = 0; ; n++)); do yes | head -c 9M > $n; done 2>&-", "disk space"),
         ("python", "while True: print('x' * 999)", "printed more than 1 MB"),
     ],
 )
@@ -137,7 +137,7 @@ def test_the_network_is_refused():
 
 
 def test_an_unknown_language_lists_the_known():
-    with pytest.raises(UnknownLanguage, match="“cobol”.*python, bash"):
+    with pytest.raises(UnknownLanguage, match=r"“cobol”.*python, bash"):
         running.execute(Program("cobol", ""))
 
 

@@ -216,7 +216,7 @@ def test_every_guard_holds_for_an_ordinary_user():
     for path in needed:
         view += ["--dir", path.parent, "--ro-bind", path, path]
     user = ["setpriv", "--reuid", bubblewrap.NOBODY, "--regid", bubblewrap.NOBODY, "--clear-groups", "--inh-caps=-all"]
-    guards = [__file__, Path(__file__).with_name("test_local.py"), "-k", "not each_language"]
+    guards = [__file__, Path(__file__).with_name("test_local.py"), "-k", "not each_language and not figure"]
     tests = subprocess.run(
         [*view, "--chdir", "/tmp", *user, sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *guards],
         env={"PATH": os.environ["PATH"], "HOME": "/tmp", "OPENCOMPLETION_DATA_DIR": "/tmp/data"},

@@ -51,7 +51,7 @@ class Command(BaseCommand):
 
 def read(file: str) -> str:
     try:
-        with open(file, "rb") as source:
+        with Path(file).open("rb") as source:
             data = source.read(MAX_CODE + 1)
         if len(data) > MAX_CODE:
             raise CommandError(f"{file} is larger than {MAX_CODE:,} bytes.")
