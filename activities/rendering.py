@@ -21,6 +21,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from activities.media.kinds import REFERENCE
+from codeexec import languages
 
 HTML_TAGS = """a abbr b blockquote br caption center code dd del details div dl dt em figcaption figure h1 h2 h3 h4 h5
     h6 hr i img ins kbd li mark ol p pre s small span strong sub summary sup table tbody td tfoot th thead tr u ul"""
@@ -45,7 +46,7 @@ def _is_uploaded(address: str) -> bool:
 
 def _attribute(tag: str, name: str, value: str) -> str | None:
     if name == "class":
-        return value if re.fullmatch(r"(hl|language)-[\w+#-]+", value) else None
+        return value if re.fullmatch(r"(runs-\w+ )?(hl|language|guessed)-[\w+#-]+", value) else None
     if name in ("src", "poster") and tag != "img":
         return value if _is_uploaded(value) else None
     if name == "href" and value.strip().lower().startswith("data:"):
@@ -80,9 +81,21 @@ _cleaner = nh3.Cleaner(
 
 def _highlight(code: str, language: str, _attributes: str) -> str:
     try:
-        return highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True, classprefix="hl-"))
+        # Blank lines stay, so that line numbers agree with a program's errors.
+        lexer = get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
         return ""
+    return highlight(code, lexer, HtmlFormatter(nowrap=True, classprefix="hl-"))
+
+
+def _code(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> str:
+    """A block's first class says which language it would be run as."""
+    block = tokens[at]
+    if not (label := block.info.split()):
+        block.attrs["class"] = f"guessed-{languages.guess(block.content)}"
+    elif (name := languages.canonical(label[0])) and name != label[0]:
+        block.attrs["class"] = f"runs-{name}"
+    return renderer.fence(tokens, at, options, env)
 
 
 def _formula(latex: str, block: bool) -> str:
@@ -111,6 +124,8 @@ def _markdown(brackets: bool) -> MarkdownIt:
         parser.add_render_rule(rule, formula)
     for rule in ("html_inline", "html_block"):
         parser.add_render_rule(rule, raw_html)
+    for rule in ("fence", "code_block"):
+        parser.add_render_rule(rule, _code)
     return parser
 
 

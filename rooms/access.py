@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from people.access import classes_attended_by, classes_reported_to, classes_taught_by
 from people.models import SchoolClass, SiteSettings, User
-from rooms.models import Assignment, Membership, Message, Room
+from rooms.models import Assignment, CodeRun, Membership, Message, Room
 
 
 class Refused(Exception):
@@ -179,6 +179,14 @@ class Seat:
         if self.membership and self.membership.muted:
             return _("Your teacher has turned chat off for you. You can still answer questions.")
         return self._why_stopped()
+
+    def why_no_running(self) -> str | None:
+        return self._why_stopped() if self.plays or self.teaches else _("Join this room to run code in it.")
+
+    def code_runs(self) -> QuerySet[CodeRun]:
+        """Those that they may see. One with no message is its author's alone."""
+        shown = Q(message__hidden=False) & (Q(message__audience=None) | Q(message__audience=self.user))
+        return self.room.code_runs.filter(Q() if self.teaches else shown | Q(message=None, author=self.user))
 
     def _why_stopped(self) -> str | None:
         if self.room.archived:

@@ -2,6 +2,8 @@ from importlib import import_module
 from typing import Any
 
 from django.apps import AppConfig
+from django.db import transaction
+from django.db.models.signals import post_delete
 
 from people.signals import access_changed, merging
 from rooms import events
@@ -17,10 +19,15 @@ def _settle_clashes(**details: Any) -> None:
     settle_clashes(**details)
 
 
+def _delete_file(instance: Any, **_rest: Any) -> None:
+    transaction.on_commit(lambda: instance.file.delete(save=False), robust=True)
+
+
 class RoomsConfig(AppConfig):
     name = "rooms"
 
     def ready(self) -> None:
         merging.connect(_settle_clashes)
         access_changed.connect(_recheck)
+        post_delete.connect(_delete_file, "rooms.Artifact")
         import_module("rooms.talking.closing")

@@ -27,6 +27,9 @@ ABOUT_ANSWERS = (
     gettext_noop("Something is wrong with this activity's script, so that answer was not used."),
     gettext_noop("This activity needs to run a script, which this site cannot do just now. Please tell your teacher."),
     gettext_noop("The activity could not work out what happens next. No attempt was used, so please try again."),
+    gettext_noop("Many programs are being tested just now. Yours is in the queue."),
+    gettext_noop("Programs cannot be run just now. Tell your teacher if this goes on."),
+    gettext_noop("That program could not be tested, and it has not cost you an attempt. Please tell your teacher."),
     gettext_noop("The model is not set up properly. Please tell your teacher."),
     gettext_noop("The model could not read this."),
     gettext_noop("The model is busy just now."),
@@ -39,6 +42,9 @@ WHILE_STARTING = (
     gettext_noop("The model is still preparing."),
     gettext_noop("The model is still loading."),
 )
+CODE_UNAVAILABLE = gettext_noop("Programs cannot be run just now. Tell your teacher if this goes on.")
+CODE_INTERRUPTED = gettext_noop("The server kept stopping while this program ran. Try it again.")
+CODE_OUTPUT_CUT = gettext_noop("The program printed so much that only part was kept.")
 IN_ROOMS = {MOVED_ON, NO_REPLY, *FROM_THE_ENGINE}
 
 _rendered = cache(render)

@@ -10,11 +10,13 @@ from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
 
 from activities import engine
+from activities.rendering import render
 from activities.versions import load
 from mastery.scoring import PASSING_SCORE
 from rooms import notices
 from rooms.access import Seat
 from rooms.chat import partners
+from rooms.code import showing
 from rooms.models import Answer, Message, Picture, Room, Run
 
 PAGE = 100  # Messages sent at once.
@@ -40,7 +42,10 @@ def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
     elif answer := message.answer:
         pending = answer.status == Answer.Status.WAITING
         context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
+        context["with_code"] = "```" in answer.text and not answer.is_program and render(answer.text)
         html = render_to_string("rooms/answer.html", context | {"notice": notices.about_answer(answer.notice)})
+    elif message.kind == Message.Kind.CODE:
+        pending, html = showing.show(message)
     elif message.kind in (Message.Kind.CHAT, Message.Kind.REPLY):
         pending = message.task is not None
         asker = message.replies_to.author_id if pending and message.replies_to else None
@@ -86,7 +91,8 @@ def show_run(run: Run) -> dict[str, Any]:
         "language": state.language,
         "board": run.board_id and Picture(pk=run.board_id, room_id=run.room_id).get_absolute_url(),
     }
-    if prompt := engine.prompt(load(run.version_id).activity, state):
+    activity = load(run.version_id).activity
+    if prompt := engine.prompt(activity, state):
         left = prompt.attempts_left
         shown |= {
             "choices": prompt.choices,
@@ -96,6 +102,9 @@ def show_run(run: Run) -> dict[str, Any]:
             "attempts_left": left,
             "attempts": "" if left is None else ngettext("%d attempt left", "%d attempts left", left) % left,
         }
+        if code := activity.steps[prompt.question.step].code:
+            asking = {"visit": state.visit, "asked_at": run.asked_at}
+            shown["code"] = {"language": code.language, "starter": code.starter, **asking}
     return shown
 
 
@@ -129,7 +138,8 @@ def catch_up(seat: Seat, after: int, amendment: int | None = None) -> dict[str, 
     # The run is read first, so that it is never ahead of the question on the screen.
     run = seat.room.runs.order_by("pk").last()
     amendments = Room.objects.values_list("amendments", flat=True).get(pk=seat.room.pk)
-    messages = seat.room.messages.select_related("answer__author", "author", "replies_to").order_by("seq")
+    messages = seat.room.messages.select_related("answer__author", "author", "replies_to", "code_run")
+    messages = messages.prefetch_related("code_run__artifacts").order_by("seq")
     found = list(messages.filter(seq__gt=after)[: PAGE + 1])
     if len(found) > PAGE:
         return update(found[:PAGE], None, seat) | {"more": True}

@@ -4,9 +4,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from rooms.code import artifacts
 from rooms.database import in_database
-from rooms.models import Answer, Message
-from rooms.queues import CHAT, GRADE, PLAY, WRITE, Job, queue, redis
+from rooms.models import Answer, CodeRun, Message
+from rooms.queues import CHAT, GRADE, PLAY, RUN_CODE, WRITE, Job, queue, redis
 
 GRACE = timedelta(seconds=2)
 
@@ -15,7 +16,9 @@ def _unfinished() -> dict[Job, list[int]]:
     before = timezone.now() - GRACE
     answers = Answer.objects.filter(status=Answer.Status.WAITING, created__lt=before).order_by("created")
     messages = Message.objects.filter(task__isnull=False, created__lt=before).order_by("created")
+    programs = CodeRun.objects.filter(status__in=CodeRun.UNFINISHED, created__lt=before).order_by("created")
     return {
+        RUN_CODE: list(programs.values_list("pk", flat=True)),
         PLAY: list(dict.fromkeys(answers.filter(asked_in="").values_list("run", flat=True))),
         GRADE: list(answers.exclude(asked_in="").values_list("pk", flat=True)),
         WRITE: list(messages.exclude(kind=Message.Kind.REPLY).values_list("pk", flat=True)),
@@ -30,3 +33,4 @@ def sweep() -> None:
             for row, leased in zip(rows, redis().mget([job.lease(row) for row in rows]), strict=True):
                 if not leased:
                     job.ring(row)
+    in_database(artifacts.expire)

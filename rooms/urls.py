@@ -19,6 +19,7 @@ urlpatterns = [
     path("admin/assignment/<slug:code>/student/<int:student_id>/", assignments.student, name="assignment-student"),
     path("admin/assign/", assignments.terms, name="new-assignment"),
     path("", include("rooms.chat.urls")),
+    path("", include("rooms.code.urls")),
     path("", include("rooms.safety.urls")),
     path("", include("rooms.live.urls")),
     path("", include("rooms.talking.urls")),

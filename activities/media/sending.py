@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator
+from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.db import connection
@@ -10,14 +11,15 @@ from django.utils.cache import get_conditional_response
 from django.utils.http import content_disposition_header
 
 from activities.media.kinds import format_of
-from activities.models import Attachment
 
 PIECE = 256 * 1024
 
 
-def respond(request: HttpRequest, attachment: Attachment) -> HttpResponseBase:
+def respond(request: HttpRequest, attachment: Any, content_type: str = "") -> HttpResponseBase:
+    """For any row with a `file`, `name`, `size` and `created`. With no type, its name must be one that we checked."""
+    content_type = content_type or format_of(attachment.name).content_type
     etag = f'"{attachment.pk}-{attachment.created.timestamp()}"'
-    response = get_conditional_response(request, etag=etag) or _content(request, attachment, etag)
+    response = get_conditional_response(request, etag=etag) or _content(request, attachment, etag, content_type)
     response["ETag"] = etag
     response["Accept-Ranges"] = "bytes"
     response["Cache-Control"] = "private, no-cache"
@@ -37,7 +39,7 @@ def _asked_for(header: str, size: int) -> range | None:
     return range(int(first), min(size, int(last) + 1) if last else size)
 
 
-def _content(request: HttpRequest, attachment: Attachment, etag: str) -> HttpResponseBase:
+def _content(request: HttpRequest, attachment: Any, etag: str, content_type: str) -> HttpResponseBase:
     size = attachment.size
     unchanged = request.headers.get("If-Range", etag) == etag
     part = _asked_for(request.headers.get("Range", ""), size) if unchanged else None
@@ -47,7 +49,7 @@ def _content(request: HttpRequest, attachment: Attachment, etag: str) -> HttpRes
     response = StreamingHttpResponse(
         _pieces(attachment, range(0) if request.method == "HEAD" else span),
         status=206 if part else 200,
-        content_type=format_of(attachment.name).content_type,
+        content_type=content_type,
         headers={
             "Content-Length": len(span),
             "Content-Disposition": content_disposition_header(False, attachment.name),
@@ -61,7 +63,7 @@ def _content(request: HttpRequest, attachment: Attachment, etag: str) -> HttpRes
     return response
 
 
-async def _pieces(attachment: Attachment, span: range) -> AsyncIterator[bytes]:
+async def _pieces(attachment: Any, span: range) -> AsyncIterator[bytes]:
     """Asynchronous, because under ASGI Django reads all of an ordinary iterator before it sends any."""
     with await sync_to_async(attachment.file.open)("rb") as file:
         await sync_to_async(file.seek)(span.start)

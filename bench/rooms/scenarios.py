@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
 from bench.rooms.builtin import FIGURES, builtin_class
+from bench.rooms.code import code
 from bench.rooms.figures import ROUNDS, Round, p95
 from bench.rooms.history import history
 from bench.rooms.learner import BenchFailed, Learner
@@ -20,7 +21,7 @@ WINDOW_SECONDS = 3
 
 @dataclass(frozen=True)
 class Target:
-    baseline: float  # the Flask OpenCompletion, on two shared cores
+    baseline: float | str  # the Flask OpenCompletion, on two shared cores
     must: float
     goal: float
 
@@ -120,6 +121,7 @@ SCENARIOS = {
         {"fan_out_p95_ms": Target(39, 39, 20), "misgraded": Target(15, 0, 0)},
         together=True,
     ),
+    "code": Scenario("Chromium running a one-line program", "instant", code, {"output_ms": Target("none", 300, 150)}),
     "history": Scenario("Chromium opening 5,000 messages", "instant", history, {"open_s": Target(66, 1.0, 0.5)}),
 }
 BUILT_IN_CLASS = Scenario("a class answering at once", BUILT_IN, builtin_class, dict.fromkeys(FIGURES))

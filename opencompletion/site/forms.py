@@ -99,9 +99,12 @@ class SchoolForm(forms.ModelForm):
 
     class Meta:
         model = SiteSettings
-        fields = ("time_zone", "help_text", "public_rooms", "student_rooms")
+        fields = ("time_zone", "help_text", "public_rooms", "student_rooms", "code_network")
         widgets = {"help_text": forms.Textarea({"rows": 4, "dir": "auto"})}
-        help_texts = {"help_text": _("Shown when a message suggests harm or bullying. Say who they can talk to.")}
+        help_texts = {
+            "help_text": _("Shown when a message suggests harm or bullying. Say who they can talk to."),
+            "code_network": _("Only on Unsandbox. The local sandbox never has a network."),
+        }
 
     def __init__(self, data: Any, instance: SiteSettings) -> None:
         super().__init__(data, instance=instance, label_suffix="")

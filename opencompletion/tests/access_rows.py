@@ -16,6 +16,7 @@ class Page:
     changes: bool = True  # An allowed POST has got through only if the database is different.
     explains: bool = False  # A refused POST may get a page that says why, in place of a 404.
     status: int | None = None  # What those who are allowed get, where that is an error.
+    refusals: tuple = ()  # Statuses that also turn a person away, for the API.
     sees: str = ""  # Text that they must find on the page.
     shown: str = ""  # A canary that this address is itself the key to.
     given: Callable | None = None  # Alters the world first.

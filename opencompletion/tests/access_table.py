@@ -193,6 +193,14 @@ PAGES = [
     editor("try/answer", ITS_TEACHERS, {"run": "{preview}", "text": "Magma", "model": False}, changes=False),
     editor("try/sample", ITS_TEACHERS, {"step": "rocks:molten", "text": "Magma", "model": False}, changes=False),
 
+    # Running code
+    shows("/rooms/{room}/artifacts/{artifact}/", IN_ROOM, sees=CHAT),
+    shows("/rooms/{public}/artifacts/{artifact}/", NOBODY),
+    shows("/api/code/languages", SIGNED_IN, refusals=(401,)),
+    shows("/api/code/jobs/{job}", MEMBER, sees=CHAT, refusals=(401,)),
+    takes("/api/code/execute", TEACHERS | MEMBER | OTHER_STUDENT | GUEST, {"code": "1"}, json=True, refusals=(401, 403, 405)),
+    takes("/api/code/execute", IN_ROOM, {"code": "1", "room": "{room}"}, json=True, refusals=(401, 405)),
+
     # Django's admin
     shows("/admin/rooms/", ADMINISTRATOR),
     shows("/admin/jsi18n/", ADMINISTRATOR),
@@ -239,6 +247,10 @@ ACTS = [
     Act("command", "room", IN_ROOM, {"text": "/activity cancel"}),
     Act("command", "led_room", ITS_TEACHERS, {"text": "/activity cancel"}),
     Act("command", "talk", ITS_TEACHERS, {"text": "/title new"}, changes=False),
+    Act("run_code", "room", IN_ROOM, {"key": "{key}", "seq": "{chat}", "language": "python", "code": "1"}),
+    Act("run_code", "public", ITS_TEACHERS, {"key": "{key}", "seq": 1, "language": "python", "code": "1"}),
+    Act("cancel_code", "room", IN_ROOM, {"key": "{key}", "seq": "{running}"}),
+    Act("explain_code", "room", ITS_TEACHERS, {"key": "{key}", "seq": "{failed}"}),  # The member awaits another reply.
     Act("report", "room", IN_ROOM, {"seq": "{answer_seq}"}),
     Act("hide", "room", ITS_TEACHERS, {"seq": "{chat}"}),
     Act("moderate", "room", ITS_TEACHERS, {"seq": "{chat}", "measure": "remove"}),

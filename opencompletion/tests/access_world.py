@@ -13,13 +13,16 @@ from activities import attachments, drafts
 from activities.editor.preview.run import Preview
 from activities.models import ModelCall, Step
 from activities.publishing import publish
+from codeexec.programs import Artifact
 from people import setup
 from people.invitations import inviting
 from people.models import SchoolClass, SiteSettings, StaffInvitation, User
 from rooms import answering, assigning, posting
 from rooms.access import Seat
 from rooms.chat import saying
-from rooms.models import ChatPicture, Flag, Membership, Message
+from rooms.code import artifacts
+from rooms.code import runs as code_runs
+from rooms.models import ChatPicture, CodeRun, Flag, Membership, Message
 from rooms.talking import making
 
 ADMINISTRATOR = {"administrator"}
@@ -127,6 +130,11 @@ def _chat(room, student):
     return room.messages.latest("seq")
 
 
+def _ran(room, student):
+    code_runs.start(Seat(student, room.pk), run := code_runs.draft("python", f"print('{CHAT}')"))
+    return run
+
+
 def build():
     """Gives each role's user, each role's session, and the values that the table's {names} stand for."""
     people = _people()
@@ -159,6 +167,10 @@ def build():
     Message.objects.filter(pk=chat.pk).update(has_picture=True)
     ChatPicture.objects.create(message=chat, jpeg=CHAT.encode())
     posting.say(room.pk, reply := Message(kind="reply", replies_to=chat, task={"do": "chat", "to": "MODEL_1"}))
+
+    running, failed = _ran(room, member), _ran(room, member)
+    files = artifacts.keep(failed, [Artifact("out.txt", CHAT.encode())])
+    code_runs.finish(failed, files, status=CodeRun.Status.COMPLETED, exit_code=1, seconds=1, stdout=CHAT)
 
     talk = making.make(teacher, "Talk", school_class=ours)
     Membership.objects.create(room=talk, user=member)
@@ -205,6 +217,10 @@ def build():
         "public": making.make(teacher, "Hall", public=True).pk,
         "chat": chat.seq,
         "reply": reply.seq,
+        "running": running.message.seq,
+        "failed": failed.message.seq,
+        "job": failed.job_id,
+        "artifact": files[0].pk,
         "picture": room.pictures.create(png=png()).pk,
         "flag": Flag.objects.create(message=chat, concern="reported", text=CHAT).pk,
         "call": ModelCall.objects.create(purpose="chat", model="model", seconds=1, ok=True).pk,

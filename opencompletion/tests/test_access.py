@@ -131,7 +131,7 @@ def page_faults(world, page, who, method, before):
         text, status = text_of(response), response.status_code
     posting, idle_post = method == "POST", method == "POST" and page.post is None
     named = page.post if posting and not idle_post else page.get
-    turned_away = status == 404 or response.get("Location", "").startswith(reverse("sign-in"))
+    turned_away = status in (404, *page.refusals) or response.get("Location", "").startswith(reverse("sign-in"))
     # A method that the address does not take is refused before anybody is asked who they are.
     wrong_method = status == 405 and (idle_post or not named)
     explained = posting and page.explains and status < 500

@@ -11,6 +11,8 @@ MOST_PICTURES = 3
 
 def before(reply: Message) -> list[Line]:
     """Up to the message that asked for this reply. Empty if that has been withdrawn."""
+    if reply.task and "about" in reply.task:
+        return [Line("Person 1", reply.task["about"])]
     # A reply may quote what it replies to, so it is withdrawn along with that.
     replies = Q(kind=Message.Kind.REPLY, replies_to__hidden=False, replies_to__deleted=False)
     open_chat = Message.objects.filter(

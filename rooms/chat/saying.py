@@ -21,8 +21,11 @@ MOST_PICTURES_A_DAY = 50
 
 
 @transaction.atomic
-def send(seat: Seat, key: UUID, text: str, to: str = "", jpeg: bytes = b"") -> None:
-    """Say something to the room, and to the model named by `to`. Sending the same key again changes nothing."""
+def send(seat: Seat, key: UUID, text: str, to: str = "", jpeg: bytes = b"", about: str = "") -> None:
+    """Say something to the room, and to the model named by `to`. Sending the same key again changes nothing.
+
+    With `about`, the model is given that in place of the chat, and other students see neither side.
+    """
     posting.take_places(seat.room.pk, 0)
     if seat.room.messages.filter(author=seat.user, key=key).exists():
         return
@@ -42,13 +45,16 @@ def send(seat: Seat, key: UUID, text: str, to: str = "", jpeg: bytes = b"") -> N
         html=render(text),
         label=partner.name if partner else "",
         has_picture=bool(jpeg),
+        audience=seat.user if about else None,
     )
     posting.say(seat.room.pk, message)
     if jpeg:
         ChatPicture.objects.create(message=message, jpeg=jpeg)
     if partner:
-        task = {"do": "chat", "to": partner.value}
-        posting.say(seat.room.pk, Message(kind=Message.Kind.REPLY, label=partner.name, replies_to=message, task=task))
+        task = {"do": "chat", "to": partner.value} | ({"about": about} if about else {})
+        reply = Message(kind=Message.Kind.REPLY, label=partner.name, replies_to=message, task=task)
+        reply.audience = message.audience
+        posting.say(seat.room.pk, reply)
     look_over(message)
 
 

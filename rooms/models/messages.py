@@ -21,6 +21,7 @@ class Message(models.Model):
         CHAT = "chat"
         REPLY = "reply"  # A model's side of a chat.
         ANNOUNCEMENT = "announcement"  # From a teacher's dashboard.
+        CODE = "code"  # A program that somebody ran.
 
     class Outcome(models.TextChoices):
         """Why a model's reply is not whole."""

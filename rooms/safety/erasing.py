@@ -75,7 +75,8 @@ def _erase_from(room: Room, student: User) -> None:
     answers.filter(author=student).delete()
 
     _rewrite(answers, traces.without_name, "text")
-    _rewrite(answers, traces.without_any, "fault", "notice")
+    _rewrite(answers, traces.without_any, "fault", "notice", "tests")
+    _rewrite(room.code_runs.all(), traces.without_quotations, "code", "stdin", "stdout", "stderr")
     _rewrite(flags, traces.without_quotations, "text")
     _rewrite(Grade.objects.filter(answer__run__room=room), traces.without_any, "rendered_input")
     _rewrite(Room.objects.filter(pk=room.pk), traces.without_any, "title")

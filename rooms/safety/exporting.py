@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 
 from people import audit
 from people.models import User
-from rooms.models import ChatPicture, Flag, Grade, Message, Run
+from rooms.models import Artifact, ChatPicture, Flag, Grade, Message, Run
 from rooms.safety.holdings import held, rooms_of
 
 ACCOUNT = ["id", "name", "username", "email", "number", "is_guest", "is_active", "date_joined", "last_login"]
@@ -21,6 +21,11 @@ LEFT_OUT = {"personal_code", "digest", "link_key", "asked_in", "task", "html", "
 def _listed(rows: QuerySet[Any], **named: F) -> list[dict[str, Any]]:
     fields = [field.attname for field in rows.model._meta.concrete_fields if field.attname not in LEFT_OUT]
     return list(rows.order_by("pk").values(*fields, **named))
+
+
+def _file(artifact: Artifact) -> dict[str, Any]:
+    with artifact.file.open("rb") as file:
+        return {"program_id": artifact.code_run_id, "name": artifact.name, "base64": b64encode(file.read()).decode()}
 
 
 @transaction.atomic
@@ -51,6 +56,9 @@ def export(actor: User, student: User) -> dict[str, Any]:
         "flags": _listed(Flag.objects.filter(message__author=student, message__room__in=rooms)),
         "replies_in_shared_rooms": _listed(replies),
         "pictures": [{"message_id": each.pk, "jpeg_base64": b64encode(each.jpeg).decode()} for each in pictures],
+        "program_files": [
+            _file(each) for each in Artifact.objects.filter(code_run__author=student, code_run__room__in=rooms)
+        ],
         "runs": _listed(Run.objects.filter(room__in=own)),
         "shown_in_own_rooms": _listed(Message.objects.filter(room__in=own, audience=None).exclude(author=student)),
     }

@@ -52,6 +52,7 @@ HOLDINGS = [
     Holding("answers", "rooms.Answer", "author", room="run__room"),
     Holding("messages", "rooms.Message", "author", room="room"),
     Holding("private_messages", "rooms.Message", "audience", room="room"),
+    Holding("programs", "rooms.CodeRun", "author", room="room"),
     Holding("rooms_made", "rooms.Room", "maker", room="pk", unlink=True),
     Holding("reports_made", "rooms.Flag", "reporter", room="message__room", unlink=True),
     Holding("audit_about", "people.AuditEntry", "subject", school_class="school_class", unlink=True),

@@ -117,11 +117,16 @@ line.addEventListener("tokens", ({ detail }) => {
   transcript.stream(detail);
   follow();
 });
+line.addEventListener("follow", () => {
+  following = true;
+  anchor = null;
+  follow();
+});
 line.addEventListener("trouble", ({ detail }) => say(detail.reason));
 line.addEventListener("refused", ({ detail }) => {
   say(detail.reason);
   if (!kept.unsent || detail.key !== kept.unsent.key) return;
-  reply.text = [kept.unsent.text, reply.text].filter(Boolean).join("\n");
+  reply.giveBack(kept.unsent.text);
   keep({ unsent: null });
   draw();
 });

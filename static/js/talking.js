@@ -27,7 +27,10 @@ on("update", ({ title, here, run }) => {
 addTool({
   label: words.copyLabel,
   async run(message) {
-    await copy(body(message).innerText.trim());
+    message.classList.add("copying"); // Leaves out the buttons round its code.
+    const text = body(message).innerText.trim();
+    message.classList.remove("copying");
+    await copy(text);
     byId("done").textContent = words.copied;
     setTimeout(() => (byId("done").textContent = ""), 2000);
   },

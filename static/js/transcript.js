@@ -3,7 +3,7 @@
 /** A message's words without its buttons, or the source that is kept beside its mathematics. */
 export function spokenForm(element) {
   const copy = element.cloneNode(true);
-  for (const silent of copy.querySelectorAll("button, annotation, [hidden]")) silent.remove();
+  for (const silent of copy.querySelectorAll("button, select, annotation, [hidden], .tests details:not([open]) > :not(summary)")) silent.remove();
   for (const picture of copy.querySelectorAll("img")) picture.replaceWith(picture.alt);
   return copy.textContent.replace(/\s+/g, " ").trim();
 }

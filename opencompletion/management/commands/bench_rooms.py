@@ -38,8 +38,8 @@ class Command(BaseCommand):
         if options["builtin"] and scenario != "class":
             raise CommandError("--builtin is only for the class scenario.")
         learners = options["learners"]
-        if learners is not None and (learners < 1 or scenario in ("turn", "history")):
-            raise CommandError("--learners takes 1 or more, and turn and history always have one.")
+        if learners is not None and (learners < 1 or scenario in ("turn", "history", "code")):
+            raise CommandError("--learners takes 1 or more, and turn, history and code always have one.")
         chosen = BUILT_IN_CLASS if options["builtin"] else SCENARIOS[scenario]
         activity = activity or (USUAL_ACTIVITY if USUAL_ACTIVITY.is_file() else _bundled())
         if errors := read_file(activity).errors:

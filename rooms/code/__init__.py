@@ -1,0 +1,1 @@
+"""Running programs from a room or by the API."""
