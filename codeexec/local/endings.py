@@ -34,7 +34,8 @@ def result(finished: Finished, limits: Limits) -> Result:
 
 
 def _refusal(finished: Finished, stderr: str) -> Exceeded | None:
-    if not finished.exit_code:
+    # Bash exits with 0 however its background jobs fare.
+    if not finished.exit_code and "fork: retry: Resource" not in stderr:
         return None
     lines = [line[:300] for line in (stderr[:4000] + "\n" + stderr[-4000:]).splitlines()]
     return next((limit for limit, words in REFUSALS.items() if any(re.search(words, line) for line in lines)), None)
