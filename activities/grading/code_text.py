@@ -8,7 +8,7 @@ from itertools import zip_longest
 from activities.programs import closes_fence, opened_fence
 
 # Beside these, a fence is more likely to be inside a program's string or comment than round the program.
-SIGNS_OF_CODE = re.compile(r"""\"\"\"|'''|<<|/\*|[={]""")
+SIGNS_OF_CODE = re.compile(r"""\"\"\"|'''|<<|/\*|\(`|[={]""")
 
 
 def program_in(answer: str) -> str:
