@@ -21,6 +21,21 @@ GO_BUILD = (
 SHARED = ("/usr/include", "/usr/libexec", "/usr/share/nodejs", "/usr/share/rubygems-integration")
 # Line by line, so that what was printed before a crash or an endless loop is not lost.
 RUN_C = ("/usr/bin/stdbuf", "-oL", f"./{BUILT}")
+# As `python main.py` would, with exit() and help(), but without the start-up hooks of the machine's own packages.
+RUN_PYTHON = """
+import os, site, sys
+site.setquit(), site.sethelper()
+sys.argv, sys.path[0] = ["main.py"], os.getcwd()
+main = sys.modules["__main__"] = type(sys)("__main__")
+main.__file__ = os.path.abspath("main.py")
+try:
+    with open("main.py", "rb") as source:
+        exec(compile(source.read(), main.__file__, "exec"), vars(main))
+except Exception as error:
+    error.__traceback__ = error.__traceback__.tb_next
+    sys.excepthook(type(error), error, error.__traceback__)
+    sys.exit(1)
+"""
 
 
 @dataclass(frozen=True)
@@ -35,8 +50,7 @@ class Recipe:
 
 
 RECIPES = {
-    # Without -S, which would take away exit() and quit().
-    "python": Recipe(("echo", bubblewrap.PYTHON), (TOOL, "-B", "-u", "main.py"), "print(6 * 7)"),
+    "python": Recipe(("echo", bubblewrap.PYTHON), (*sandbox.PYTHON, "-u", "-c", RUN_PYTHON), "print(6 * 7)"),
     "bash": Recipe(("echo", "/bin/bash"), (TOOL, "main.sh"), "echo $((6 * 7))"),
     "c": Recipe(
         ("echo", "/usr/bin/gcc"),

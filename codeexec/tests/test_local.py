@@ -46,6 +46,11 @@ def test_input_and_variables_arrive_unchanged():
     assert (result.stdout, result.exit_code) == (f"\none\n {value}␀", 3)
 
 
+def test_a_traceback_shows_only_the_programs_lines():
+    lines = run("python", "if __name__ == '__main__':\n    1 / 0").stderr.splitlines()
+    assert [line for line in lines if "File" in line] == ['  File "/sandbox-scratch/main.py", line 2, in <module>']
+
+
 def test_variables_reach_only_the_program():
     result = run("bash", "true", env={"LD_PRELOAD": "/missing.so"})
     assert result.stderr.count("/missing.so") == 1
