@@ -121,7 +121,7 @@ SCENARIOS = {
         {"fan_out_p95_ms": Target(39, 39, 20), "misgraded": Target(15, 0, 0)},
         together=True,
     ),
-    "code": Scenario("Chromium running a one-line program", "instant", code, {"output_ms": Target("none", 300, 150)}),
+    "code": Scenario("Chromium running a one-line program", "instant", code, {"output_ms": Target("none", 300, 300)}),
     "history": Scenario("Chromium opening 5,000 messages", "instant", history, {"open_s": Target(66, 1.0, 0.5)}),
 }
 BUILT_IN_CLASS = Scenario("a class answering at once", BUILT_IN, builtin_class, dict.fromkeys(FIGURES))

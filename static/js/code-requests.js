@@ -13,7 +13,7 @@ export function request(fields) {
 
 function settled({ key, reason = "" }) {
   // The server can name no key for a frame that it cannot read, and would never take that one.
-  for (const each of key ? [key] : [...waiting.keys()]) {
+  for (const each of key === undefined ? [...waiting.keys()] : [key]) {
     waiting.get(each)?.settle(reason);
     waiting.delete(each);
   }
