@@ -13,7 +13,9 @@ MODEL_COMMANDS = ("play_activity", "validate_activity", "bench_grading")
 
 
 def has_database() -> bool:
-    return connection.vendor != "sqlite" or Path(connection.settings_dict["NAME"]).exists()
+    # A new data directory has an empty file, made so that only its owner can read it.
+    file = Path(connection.settings_dict["NAME"])
+    return connection.vendor != "sqlite" or (file.exists() and file.stat().st_size > 0)
 
 
 class Commands(ManagementUtility):
