@@ -65,6 +65,7 @@ class Message(models.Model):
         indexes = [
             models.Index(fields=["created"], condition=Q(task__isnull=False), name="unwritten_messages"),
             models.Index(fields=["room", "amendment"], condition=Q(amendment__gt=0), name="amended_messages"),
+            models.Index(fields=["author", "created"], condition=Q(author__isnull=False), name="recent_messages"),
         ]
 
 
