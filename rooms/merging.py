@@ -9,6 +9,7 @@ from people.merging import move_rows
 from people.models import User
 from rooms import events, runs
 from rooms.models import Answer, Assignment, Room
+from rooms.models.runs import STANDING
 
 
 def settle_clashes(guest: User, student: User, **_rest: Any) -> None:
@@ -27,7 +28,7 @@ def _keep_restrictions(guest: User, student: User) -> None:
 
 def _keep_one_answer_an_asking(guest: User, student: User) -> None:
     """The graded one stands, or else the first. The other stays in the room, and counts for nothing."""
-    standing = Answer.objects.exclude(status=Answer.Status.FAILED)
+    standing = Answer.objects.filter(status__in=STANDING)
     theirs = {(answer.run_id, answer.seen): answer for answer in standing.filter(author=student)}
     for answer in standing.filter(author=guest):
         if rival := theirs.get((answer.run_id, answer.seen)):

@@ -11,6 +11,8 @@ from activities.engine import State
 from activities.models import Step, Version
 from rooms.models.rooms import Room
 
+STANDING = ("waiting", "done", "late")  # A student has at most one answer of these statuses to each asking.
+
 
 class Picture(models.Model):
     """A plot or a board that a script drew. It is a row so that it is committed with its turn."""
@@ -71,6 +73,12 @@ class Answer(models.Model):
         DONE = "done"
         LATE = "late"  # The room had moved on, so it was kept but not graded.
         FAILED = "failed"
+        UNSURE = "unsure"  # Its author was asked to say more, or to pick. It counts for nothing.
+        CONTINUED = "continued"  # It was unsure, and a later answer has taken its place.
+
+    class Checked(models.TextChoices):
+        CONFIRMED = "confirmed"
+        CHANGED = "changed"
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="answers")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="answers")
@@ -91,12 +99,20 @@ class Answer(models.Model):
     score = models.FloatField(null=True, blank=True, help_text="Empty when the bucket gives no evidence.")
     used_attempt = models.BooleanField(default=False)
     tests = models.JSONField(default=list, blank=True, help_text="What its author may know of a program's tests.")
+    offered = models.JSONField(default=list, blank=True, help_text="On a menu, each button's label and bucket.")
+    added = models.TextField(blank=True, help_text="What was sent, if `text` also holds an earlier, unsure answer.")
+    by_model = models.BooleanField(default=False, help_text="A model marked it, on a step that can be passed.")
+    provisional = models.BooleanField(default=False, help_text="The model was unsure, and no teacher has looked yet.")
+    appealed = models.DateTimeField(null=True, blank=True, help_text="When its author said that they were right.")
+    checked = models.CharField(
+        max_length=10, choices=Checked, blank=True, help_text="What a teacher made of its grade."
+    )
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["author", "key"], name="answer_sent_once"),
             models.UniqueConstraint(
-                fields=["run", "author", "seen"], condition=~Q(status="failed"), name="one_answer_an_asking"
+                fields=["run", "author", "seen"], condition=Q(status__in=STANDING), name="one_answer_an_asking"
             ),
         ]
         indexes = [models.Index(fields=["created"], condition=Q(status="waiting"), name="waiting_answers")]
