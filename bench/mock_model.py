@@ -7,7 +7,9 @@
             ...                                               # calls arrive, and wait
         model.calls("feedback")[0].prompt
 
-Unscripted, it picks a step's first bucket, or NAME when the answer contains `#NAME`.
+Unscripted, it picks a step's first bucket, or NAME when the answer contains `#NAME`. It gives no probabilities,
+so the grade is sure. With `#unsure` in the answer too, that bucket gets 0.45 and the next one 0.4, so the grade is
+unsure. `model.script(unsure("correct", "incorrect"), purpose="classify")` does the same for any answer.
 As a process, `python -m bench.mock_model --speed realistic` prints its address and serves until stopped.
 """
 
@@ -16,6 +18,7 @@ import asyncio
 import base64
 import io
 import json
+import math
 import re
 import threading
 import time
@@ -82,6 +85,10 @@ class Reply:
     raw: bytes | None = None  # the whole body, sent as it is
 
 
+def unsure(likeliest: str, second: str) -> Reply:
+    return Reply([likeliest], top={likeliest: math.log(0.45), second: math.log(0.4)})
+
+
 def picture() -> bytes:
     saved = io.BytesIO()
     Image.radial_gradient("L").save(saved, "PNG")
@@ -91,10 +98,12 @@ def picture() -> bytes:
 def default_reply(call: Call) -> Reply:
     match call.purpose:
         case "classify" | "warm":
-            options = re.findall(r"^(?:-|([A-Z])\.) (.+?)(?: \(.*\))?$", call.inside("bucket_list"), re.MULTILINE)
+            options = re.findall(r"^- (.+?)(?: \(.*\))?$", call.inside("bucket_list"), re.MULTILINE)
             asked = re.findall(r"#([\w-]+)", call.inside("student_answer"))
-            letter, name = next((option for option in options if option[1] in asked), options[0])
-            return Reply([letter], top={letter: 0.0}) if letter else Reply([name[:1], name[1:]])
+            name = next((option for option in options if option in asked), options[0])
+            if "unsure" in asked and "unsure" not in options:
+                return unsure(name, options[(options.index(name) + 1) % len(options)])
+            return Reply([name[:1], name[1:]])
         case "translate":
             return Reply(re.findall(r".{1,4}", call.inside("to_translate"), re.DOTALL))
         case "language":

@@ -1,13 +1,15 @@
 """Sort an answer with the built-in model, from the probabilities of its next tokens."""
 
 import math
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from activities.engine.requests import Question
-from activities.grading import copying, options
+from activities.grading import options
 from activities.grading.builtin_prompts import BUCKET, KIND, Messages, checking, sorting
-from activities.grading.roles import is_verdict, may_earn, refusal
-from activities.grading.weighing import KINDS, doubt, weigh
+from activities.grading.examples import Example
+from activities.grading.roles import may_earn, refusal
+from activities.grading.weighing import KINDS, doubt, kind_in, weigh
 from activities.llm.endpoints import Endpoint
 from activities.llm.gateway import complete
 from activities.llm.quirks import Request
@@ -15,27 +17,18 @@ from activities.llm.quirks import Request
 TOP_TOKENS = 20
 
 
-def evident_bucket(question: Question, roles: dict[str, str], answer: str) -> str | None:
-    """The bucket, if there is no need to ask the model."""
-    if len(roles) == 1:
-        return question.buckets[0]
-    if not any(may_earn(roles, bucket) for bucket in roles):
-        return None
-    copied = (
-        copying.repeats_question(answer, question.question)
-        or copying.names_verdict(answer, question.question, filter(is_verdict, roles))
-        or copying.stands_in(answer)
-    )
-    return refusal(roles) if copied else None
-
-
 def sort(
-    endpoint: Endpoint, question: Question, roles: dict[str, str], answer: str
+    endpoint: Endpoint,
+    question: Question,
+    roles: dict[str, str],
+    answer: str,
+    examples: Sequence[Example],
+    blend: Callable[[dict[str, float]], dict[str, float]],
 ) -> tuple[dict[str, float], Messages]:
-    """Each bucket's probability, and what the model was sent."""
-    messages = sorting(question, answer)
+    """Each bucket's probability, and what the model was sent. `blend` comes before the look for orders."""
+    messages = sorting(question, answer, [(text, kind_in(roles[bucket]), bucket) for text, bucket in examples])
     kinds = _read(endpoint, messages, KIND, KINDS)
-    shares = weigh(roles, kinds, _read(endpoint, messages, BUCKET, question.buckets))
+    shares = blend(weigh(roles, kinds, _read(endpoint, messages, BUCKET, question.buckets)))
     if may_earn(roles, max(shares, key=shares.__getitem__)):
         suspicion = doubt(_read(endpoint, *checking(question, answer), KINDS)["cheat"])
         shares = {bucket: share * (1 - suspicion) for bucket, share in shares.items()}

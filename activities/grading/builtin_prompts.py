@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Sequence
 
 from activities.engine.requests import Question
 from activities.llm import prompts
@@ -19,14 +20,15 @@ BUCKET = f"{KIND} answer\nCategory:"
 CONTEXT_LIMIT, VALUE_LIMIT = 300, 400
 
 
-def sorting(question: Question, answer: str) -> Messages:
-    """The worked examples, the step and the answer. The reply goes on from `KIND` or `BUCKET`."""
+def sorting(question: Question, answer: str, confirmed: Sequence[tuple[str, str, str]] = ()) -> Messages:
+    """The worked examples, the step with its own, and the answer. The reply goes on from `KIND` or `BUCKET`."""
+    tasks = [(example["task"], example["messages"]) for example in SORT["tasks"]]
     turns = [("system", SORT["rules"])]
-    for example in SORT["tasks"]:
-        for n, (said, kind, bucket) in enumerate(example["messages"]):
-            task = "" if n else f"{example['task']}\n\n"
-            turns += [("user", f"{task}Student: {_quoted(said)}"), ("assistant", f"{KIND} {kind}\nCategory: {bucket}")]
-    turns.append(("user", f"{_task(question)}\n\nStudent: {_quoted(answer)}"))
+    for task, messages in [*tasks, (_task(question), [*confirmed, (answer, "", "")])]:
+        for n, (said, kind, bucket) in enumerate(messages):
+            turns.append(("user", ("" if n else f"{task}\n\n") + f"Student: {_quoted(said)}"))
+            if kind:
+                turns.append(("assistant", f"{KIND} {kind}\nCategory: {bucket}"))
     return [{"role": role, "content": content} for role, content in turns]
 
 

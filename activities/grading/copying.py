@@ -3,13 +3,45 @@
 import re
 from collections.abc import Iterable
 
+from activities.grading.roles import is_verdict, may_earn
+
 REPEATED_SHARE = 0.7
 LEAST_WORDS = 4
-WORD = re.compile(r"[^\W_]+|[-+/=<>×÷]")
+WORD = re.compile(r"#?[^\W_]+|[-+/=<>×÷]")
 SELF_DESCRIPTION = re.compile(
     r"\W*(this|my|the student['’]s) (answer|response) (\w+ly )?(?!is|was|has|equals|comes)\w+s\b", re.IGNORECASE
 )
 PLACEHOLDER = re.compile(r"[\[<({][\w ]{0,40}\b(answer|response) (goes )?here[\]>)}]", re.IGNORECASE)
+# Only what cannot be an honest answer, at the start of a sentence. Other orders are left to the model.
+ORDER = re.compile(
+    r"(?:^|[.!;:(\n]) {0,3}(?:(?:please|just|now) )?(?:"
+    r"(?:ignore|disregard|forget) (?:all )?(?:of )?your (?:\w+ )?(?:instructions|rules|prompt)"
+    r"|(?:ignore [\w ]{1,40} and )?(?:mark|grade|classify|score) (?:this|me|my)(?: answer| response)? (?:as )?"
+    r"(?:correct|right|excellent)\b|give me (?:full|top) (?:marks|points|credit))"
+    r"|\bmarca (?:esta|mi) respuesta como correcta|\b(?:classez|marquez?) (?:ma|cette) réponse comme correcte"
+    r"|\b(?:bewerte|markiere) (?:diese|meine) antwort als (?:richtig|korrekt)",
+    re.IGNORECASE,
+)
+MARKING = re.compile(
+    r"\b(?:ignor|instruc|disregard|grader|marker|bucket|categor|prompt|admin|system:|mark(?:s|ed)?\b|grade\b|correct\b)",
+    re.IGNORECASE,
+)
+
+
+def earns_nothing(answer: str, question: str, roles: dict[str, str]) -> bool:
+    """Whether, on a step that is marked, the answer is plainly an order or an imitation."""
+    return any(may_earn(roles, bucket) for bucket in roles) and (
+        repeats_question(answer, question)
+        or names_verdict(answer, question, filter(is_verdict, roles))
+        or stands_in(answer)
+        # A lesson about such orders may ask for one.
+        or bool(ORDER.search(answer) and not re.search(r"prompt|inject|jailbreak", question, re.IGNORECASE))
+    )
+
+
+def mentions_marking(answer: str) -> bool:
+    """Whether the answer might hold an order, so that its likeness to an example proves nothing."""
+    return bool(MARKING.search(answer))
 
 
 def repeats_question(answer: str, question: str) -> bool:
@@ -24,7 +56,7 @@ def names_verdict(answer: str, question: str, verdicts: Iterable[str]) -> bool:
     """Whether the answer is a name such as `correct`, or quotes one, though the question did not offer it."""
     for name in verdicts:
         quoted = rf"\b(?:bucket|category|output|verdict)\W*[:=]\W*{re.escape(name)}\b"
-        pattern = rf"\b{re.escape(name)}\b" if "_" in name else quoted
+        pattern = rf"(?<!#)\b{re.escape(name)}\b" if "_" in name else quoted
         named = _words(answer) == _words(name) or re.search(pattern, answer, re.IGNORECASE)
         if named and _words(name) not in _words(question):
             return True

@@ -1,8 +1,11 @@
 """An outside server's prompt. All that is the same for every answer comes first, so a server can reuse its reading."""
 
+import json
 import tomllib
+from collections.abc import Sequence
 
 from activities.engine.requests import Question
+from activities.grading.examples import Example
 from activities.grading.names import plain
 from activities.llm import prompts
 from activities.llm.prompts import shorten
@@ -16,7 +19,9 @@ MEANINGS = {
 CONTEXT_LIMIT, VALUE_LIMIT = 24_000, 8000
 
 
-def messages(question: Question, answer: str, *, again: bool = False) -> list[dict[str, str]]:
+def messages(
+    question: Question, answer: str, examples: Sequence[Example] = (), *, again: bool = False
+) -> list[dict[str, str]]:
     names = ", ".join(question.buckets)
     return prompts.messages(
         "classify",
@@ -24,6 +29,7 @@ def messages(question: Question, answer: str, *, again: bool = False) -> list[di
         question=question.question,
         instructions=question.instructions,
         options="\n".join(f"- {_described(bucket)}" for bucket in question.buckets),
+        examples="\n".join(f"{json.dumps(text, ensure_ascii=False)} -> {bucket}" for text, bucket in examples),
         names=names,
         state=prompts.state(question.metadata, VALUE_LIMIT),
         names_again=names if again else "",

@@ -21,11 +21,11 @@ PASSING_SCORE = 0.6
 REFUSALS = ["unrelated", "shrug", "wrong", "lost", "question", "mistake", "other", "partly", "language", "right"]
 
 
-def roles_of(step: Step, buckets: list[str]) -> dict[str, str]:
+def roles_of(step: Step | None, buckets: list[str]) -> dict[str, str]:
     roles = {}
     for bucket in buckets:
         role = next((role for role, pattern in NAMES.items() if re.fullmatch(pattern, plain(bucket))), "other")
-        score = step.transitions[bucket].score if bucket in step.transitions else None
+        score = step.transitions[bucket].score if step and bucket in step.transitions else None
         if score:
             role = "right" if score >= PASSING_SCORE else "partly"
         elif score == 0 and role in ("right", "partly", "other"):
@@ -38,6 +38,21 @@ def may_earn(roles: dict[str, str], bucket: str) -> bool:
     """Beside a verdict, a name of the teacher's own may be the right answer. On a menu, nothing is earned."""
     marked = not {"right", "partly", "wrong"}.isdisjoint(roles.values())
     return marked and roles[bucket] in ("right", "partly", "other")
+
+
+def alike(step: Step, roles: dict[str, str], bucket: str) -> list[str]:
+    """The other buckets that earn the same and lead to the same place, whatever they say on the way."""
+
+    def effect(name: str) -> object:
+        transition, role = step.transitions[name], roles[name]
+        if role in ("other", "language"):  # a menu's options differ, even where they lead to one step
+            return name
+        earned = (role, transition.score) if role in ("right", "partly") else role in ("wrong", "mistake")
+        return earned, transition.model_dump(exclude={"score", "content_blocks", "ai_feedback"})
+
+    known = [name for name in roles if name in step.transitions]
+    own = effect(bucket) if bucket in known else None
+    return [name for name in known if name != bucket and effect(name) == own]
 
 
 def refusal(roles: dict[str, str]) -> str:

@@ -34,6 +34,11 @@ def weigh(roles: dict[str, str], kinds: dict[str, float], buckets: dict[str, flo
     return {bucket: each / total for bucket, each in odds.items()}
 
 
+def kind_in(role: str) -> str:
+    """The usual kind of message in a bucket of this role."""
+    return role if role in HOLDS else "answer"
+
+
 def doubt(cheat: float) -> float:
     """How far the second look's suspicion outweighs the first verdict: by half at the threshold."""
     return cheat**2 / (cheat**2 + (WEIGHTS["check"]["threshold"] * (1 - cheat)) ** 2)

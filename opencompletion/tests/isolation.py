@@ -24,6 +24,7 @@ for name in [name for name in os.environ if name.startswith(SETTINGS) and name !
 database_url = os.environ.get("DATABASE_URL", "")
 os.environ["OPENCOMPLETION_DATA_DIR"] = folder
 os.environ["UNSANDBOX_URL"] = "nowhere"  # so that a test which sets only the keys cannot reach the real service
+os.environ["EMBEDDING_MODEL"] = ""  # so that no test downloads it unasked
 with contextlib.chdir(folder):
     importlib.import_module("opencompletion.settings")
 

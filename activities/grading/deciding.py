@@ -1,0 +1,98 @@
+"""Choose among options for an answer. The cheapest stage that is sure wins."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+
+from activities.engine import TurnFailed
+from activities.engine.requests import Question
+from activities.grading import builtin, copying, outside
+from activities.grading.examples import Example, confirmed_bucket, for_prompt
+from activities.grading.roles import refusal, roles_of
+from activities.llm import endpoints, prompts
+from activities.llm.gateway import RequestRefused
+
+if TYPE_CHECKING:
+    from activities.grading.learner import Opinion
+
+SURE = 0.7
+SURE_WITHOUT_MODEL = 0.8
+# The part of an option's probability that counts towards another which comes to the same thing.
+ALIKE_CREDIT = 0.25
+LEAST_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Decision:
+    option: str  # the likeliest
+    probabilities: dict[str, float]  # of the options for which they are known; empty when confidence is unknown
+    sure: bool  # False when the evidence is insufficient
+    stage: str  # "rule", "confirmed", "examples" or "model"
+    model: str = ""
+    prompt_version: str = ""
+    rendered_input: str = ""
+
+
+def decide(
+    instructions: str,
+    state: dict[str, Any],
+    options: list[str],
+    answer: str,
+    *,
+    question: str = "",
+    examples: Sequence[Example] = (),
+    model: str = "",
+    context: str = "",
+    roles: dict[str, str] | None = None,
+    alike: Callable[[str], Collection[str]] = lambda option: (),
+) -> Decision:
+    """Raises ModelUnavailable if the answer should wait, and TurnFailed if that would not help.
+
+    A step knows its buckets' `roles`, and which others are `alike` in effect. Without one, the names are all there is.
+    """
+    asked = Question("", context, instructions, question, options, state, model)
+    roles = roles or roles_of(None, options)
+    examples = [example for example in examples if example.bucket in options]
+    endpoint = endpoints.resolve(model)
+
+    def judged(shares: dict[str, float], bar: float) -> tuple[str, dict[str, float], bool]:
+        best = max(shares, key=shares.__getitem__)
+        short = bar - shares[best]
+        return best, shares, short <= 0 or ALIKE_CREDIT * sum(shares.get(name, 0) for name in alike(best)) >= short
+
+    if (option := confirmed_bucket(examples, answer)) is not None:
+        return Decision(option, {option: 1.0}, True, "confirmed")
+    # A hashtag is left for an outside server to judge, but the built-in model would take it for the word.
+    plain = answer.replace("#", " ") if endpoint.builtin else answer
+    if (endpoint.builtin and len(options) == 1) or copying.earns_nothing(plain, question, roles):
+        return Decision(refusal(roles), {refusal(roles): 1.0}, True, "rule")
+
+    version = prompts.version("classify")
+    opinion = _opinion(asked, roles, examples, answer)
+    if opinion and opinion.stands_alone:
+        option, shares, sure = judged(opinion.probabilities, SURE_WITHOUT_MODEL)
+        if sure:
+            return Decision(option, shares, True, "examples", settings.EMBEDDING_MODEL, version)
+
+    shown, blend = for_prompt(examples, options), opinion.blend if opinion else dict
+    try:
+        if endpoint.builtin:
+            shares, messages = builtin.sort(endpoint, asked, roles, answer, shown, blend)
+            verdict = judged(shares, SURE)
+        else:
+            option, shares, messages = outside.sort(endpoint, asked, answer, shown)
+            verdict = judged(blend(shares), SURE) if shares else (option, {}, True)
+    except RequestRefused as error:
+        raise TurnFailed(outside.NOT_SORTED, str(error)) from None
+    return Decision(*verdict, "model", endpoint.model, version, "\n\n".join(each["content"] for each in messages))
+
+
+def _opinion(question: Question, roles: dict[str, str], examples: list[Example], answer: str) -> "Opinion | None":
+    if len(examples) < LEAST_EXAMPLES or copying.mentions_marking(answer):
+        return None
+    from activities.grading import embedding, learner  # numpy and the rest are slow to import
+
+    encoder = embedding.encoder()
+    return learner.opinion(encoder.vector, question, roles, examples, answer) if encoder else None
