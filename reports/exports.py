@@ -50,6 +50,7 @@ def columns(extras: Sequence[str]) -> dict[str, int]:
         "Overdue": 11,
         "Excused": 11,
         "Attendance": 14,
+        "Provisional grades": 20,
     }
     return ours | {f"Roster: {heading}": 22 for heading in extras}
 
@@ -88,6 +89,7 @@ def cells(
             YES_OR_NO[row.overdue],
             YES_OR_NO[row.terms.excused],
             row.attendance,
+            result.provisional,
             *[text(str((row.details or {}).get(heading, "")).strip()) for heading in extras],
         )
 

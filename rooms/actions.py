@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from rooms.access import Seat
 
-MODULES = ["playing", "chat.actions", "safety.actions", "live.actions", "code.actions"]
+MODULES = ["playing", "chat.actions", "safety.actions", "live.actions", "code.actions", "unsure.actions"]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 

@@ -42,7 +42,9 @@ def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
     elif answer := message.answer:
         pending = answer.status == Answer.Status.WAITING
         context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
-        context["with_code"] = "```" in answer.text and not answer.is_program and render(answer.text)
+        # A teacher's decision amends the message, so an ordinary turn need not look for one.
+        context["decided"] = message.amendment and getattr(answer, "confirmation", None)
+        context["with_code"] = "```" in answer.sent and not answer.is_program and render(answer.sent)
         html = render_to_string("rooms/answer.html", context | {"notice": notices.about_answer(answer.notice)})
     elif message.kind == Message.Kind.CODE:
         pending, html = showing.show(message)
@@ -85,6 +87,7 @@ def show_run(run: Run) -> dict[str, Any]:
     shown: dict[str, Any] = {
         "id": run.pk,
         "revision": run.revision,
+        "asked_at": run.asked_at,
         "status": run.status,
         "ended": run.status != Run.Status.PLAYING,
         "step": state.step,
@@ -138,7 +141,9 @@ def catch_up(seat: Seat, after: int, amendment: int | None = None) -> dict[str, 
     # The run is read first, so that it is never ahead of the question on the screen.
     run = seat.room.runs.order_by("pk").last()
     amendments = Room.objects.values_list("amendments", flat=True).get(pk=seat.room.pk)
-    messages = seat.room.messages.select_related("answer__author", "author", "replies_to", "code_run")
+    messages = seat.room.messages.select_related(
+        "answer__author", "answer__confirmation", "author", "replies_to", "code_run"
+    )
     messages = messages.prefetch_related("code_run__artifacts").order_by("seq")
     found = list(messages.filter(seq__gt=after)[: PAGE + 1])
     if len(found) > PAGE:

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 
 from django.db import transaction
@@ -12,17 +11,14 @@ from activities import engine, grading
 from activities.llm.gateway import ModelUnavailable
 from activities.programs import TestsCannotRun
 from activities.versions import Playable, load
-from activities.world import real_world
-from mastery.scoring import bucket_score
-from rooms import leases, runs
+from rooms import judging, leases, runs
 from rooms.database import OUTAGES, in_database
-from rooms.models import Answer, Grade, Run
+from rooms.models import Answer, Run
 from rooms.posting import announce
 from rooms.queues import PLAY
+from rooms.unsure import asking
 
 logger = logging.getLogger(__name__)
-
-Outcome = dict[str, object]  # What grading sets on an answer.
 
 
 def play(run_id: int) -> None:
@@ -31,9 +27,9 @@ def play(run_id: int) -> None:
 
 def apply_waiting(run_id: int) -> None:
     while waiting := in_database(_waiting, run_id):
-        answer, playable = waiting[0]
+        answer, playable, first = waiting[0]
         try:
-            if not settle(answer, partial(_take_turn, answer, playable)):
+            if not settle(answer, partial(_take_turn, answer, playable, first)):
                 return
         except runs.Overtaken:
             continue
@@ -60,15 +56,23 @@ def settle(answer: Answer, work: Callable[[], None]) -> bool:
     return True
 
 
-def _waiting(run_id: int) -> list[tuple[Answer, Playable]]:
-    """Answers to the question now being asked, in order of arrival. Any others are marked late."""
-    found = Answer.objects.filter(run=run_id, status=Answer.Status.WAITING, asked_in="")
+def _waiting(run_id: int) -> list[tuple[Answer, Playable, Answer | None]]:
+    """Answers to the question now being asked, in order of arrival, each with any unsure one that it follows.
+
+    Answers to any other question are marked late.
+    """
+    found = Answer.objects.filter(run=run_id, status__in=[Answer.Status.WAITING, Answer.Status.UNSURE], asked_in="")
     late, current = [], []
+    unsure: dict[int, Answer] = {}
     for answer in found.select_related("run", "author", "message").order_by("pk"):
-        if answer.run.status != Run.Status.PLAYING or answer.seen < answer.run.asked_at:
+        gone = answer.run.status != Run.Status.PLAYING or answer.seen < answer.run.asked_at
+        if answer.status == Answer.Status.UNSURE:
+            if not gone:
+                unsure[answer.author_id] = answer
+        elif gone:
             late.append(answer)
         else:
-            current.append((answer, load(answer.run.version_id)))
+            current.append((answer, load(answer.run.version_id), unsure.get(answer.author_id)))
     if late:
         _set_aside(late, Answer.Status.LATE)
     return current
@@ -83,48 +87,23 @@ def _set_aside(answers: list[Answer], status: str, notice: str = "", fault: str 
         announce(answers[0].run.room_id, [answer.message for answer in answers])
 
 
-def _take_turn(answer: Answer, playable: Playable) -> None:
+def _take_turn(answer: Answer, playable: Playable, first: Answer | None) -> None:
+    judged = judging.judge(answer, playable, answer.run.state, first)
+    if not (judged.grade.sure or first) and (doubt := asking.doubt(playable.activity, judged.heard, judged.grade)):
+        in_database(asking.ask, answer, doubt)
+        return
     shares_attempt = answer.seen < answer.run.missed_at
-    in_database(_commit, answer, *work_out(answer, playable, answer.run.state, shares_attempt=shares_attempt))
-
-
-def work_out(
-    answer: Answer, playable: Playable, state: engine.State, *, shares_attempt: bool = False
-) -> tuple[Outcome, grading.Grade, engine.Turn]:
-    """Grade an answer and play its bucket, storing nothing."""
-    activity = playable.activity
-    world = real_world(activity)
-    heard = engine.hear(activity, state, answer.text, str(answer.author), world)
-    step = activity.steps[heard.question.step]
-    grade = grading.grade(step, heard.question, answer.text)
-    turn = engine.apply(activity, heard, grade.bucket, world, shares_attempt=shares_attempt)
-    outcome: Outcome = {
-        "status": Answer.Status.DONE,
-        "notice": "",
-        "asked_in": "",
-        "step_id": playable.step_ids[step.key],
-        "visit": state.visit,
-        "bucket": grade.bucket,
-        "score": None if turn.blocked else bucket_score(step, grade.bucket, stayed=turn.missed or not turn.entered),
-        "used_attempt": turn.used_attempt,
-        "tests": grade.tests,
-    }
-    return outcome, grade, turn
+    in_database(_commit, answer, first, *judging.work_out(answer, playable, judged, shares_attempt=shares_attempt))
 
 
 @transaction.atomic
-def _commit(answer: Answer, outcome: Outcome, grade: grading.Grade, turn: engine.Turn) -> None:
+def _commit(
+    answer: Answer, first: Answer | None, outcome: judging.Outcome, grade: grading.Grade, turn: engine.Turn
+) -> None:
     runs.record(answer.run, turn, answer)
-    store_grade(answer, outcome, grade)
-
-
-def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
-    """In the caller's transaction, and only once."""
-    if not Answer.objects.filter(pk=answer.pk, status=Answer.Status.WAITING).update(**outcome):
-        raise runs.Overtaken
-    for field, value in outcome.items():
-        setattr(answer, field, value)
-    Grade.objects.create(answer=answer, **{name: value for name, value in asdict(grade).items() if name != "tests"})
+    judging.store_grade(answer, outcome, grade)
+    if first:
+        asking.close(first)
 
 
 def read_ahead(run_id: int) -> None:

@@ -96,6 +96,11 @@ class Learner:
         sent = time.perf_counter()
         await self.send_answer(key, text)
         await self.outcome(key)
+        if self._answers[key] == "unsure":  # Asked to say more, which happens once. The turn's time has both.
+            del self._answers[key]
+            key = str(uuid.uuid4())
+            await self.send_answer(key, text)
+            await self.outcome(key)
         verdict = time.perf_counter() - sent
 
         def posted(kind: str) -> list[int]:

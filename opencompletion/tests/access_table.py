@@ -233,6 +233,7 @@ ACTS = [
     Act("answer", "room", NOBODY, {"key": "{key}", "text": "Magma", "run": "{their_run}", "seen": "{seen}"}),
     Act("assess", "room", MEMBER),
     Act("assess", "public", NOBODY),
+    Act("appeal", "room", MEMBER, {"seq": "{answer_seq}"}),
     Act("help", "room", MEMBER, {"asking": False}),
     Act("chat", "room", IN_ROOM, {"key": "{key}", "text": "Hello"}),
     Act("chat", "public", ITS_TEACHERS, {"key": "{key}", "text": "Hello"}),

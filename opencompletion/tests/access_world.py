@@ -120,7 +120,7 @@ def _answered(assignment, student, text):
     room = assigning.join(assignment, student)
     run = room.runs.get()
     answering.save(Seat(student, room.pk), run.pk, run.revision, uuid.uuid4(), text)
-    run.answers.update(status="done", step=run.at_step, visit=1, bucket="incorrect", score=0)
+    run.answers.update(status="done", step=run.at_step, visit=1, bucket="incorrect", score=0, by_model=True)
     room.runs.update(revision=run.revision + 1)
     return room, room.runs.get()
 

@@ -31,10 +31,12 @@ MARKS = {
     "p": ("◐", _("Partly right")),
     "w": ("✗", _("Not right")),
     "a": ("●", _("Answered, with no score")),
+    "u": ("?", _("Provisional: the model was unsure")),
     "m": ("…", _("Being marked")),
 }
 UNANSWERED = "-"
 IN_ORDER = ["section__position", "position"]
+Earned = list[tuple[float | None, bool]]  # Each answer's score, and whether it is provisional.
 
 
 @dataclass
@@ -106,21 +108,23 @@ def _build(assignment: Assignment, number: int, beat: str, known: dict[Any, str]
 
 def _scores(
     students: list[Student], columns: dict[int, tuple[UUID, int | None]]
-) -> dict[tuple[int, int], dict[int | None, list[float | None]]]:
+) -> dict[tuple[int, int], dict[int | None, Earned]]:
     """By run and author, then by column, oldest first."""
     runs, authors = {student.run for student in students}, {student.pk for student in students}
     found = Answer.objects.filter(run__in=runs, author__in=authors, step__isnull=False).order_by("pk")
-    scores: dict[tuple[int, int], dict[int | None, list[float | None]]] = defaultdict(lambda: defaultdict(list))
-    for run, author, step, score in found.values_list("run", "author", "step", "score"):
+    scores: dict[tuple[int, int], dict[int | None, Earned]] = defaultdict(lambda: defaultdict(list))
+    for run, author, step, score, provisional in found.values_list("run", "author", "step", "score", "provisional"):
         if step in columns:
-            scores[run, author][columns[step][1]].append(score)
+            scores[run, author][columns[step][1]].append((score, provisional))
     return scores
 
 
-def _mark(scores: list[float | None] | None) -> str:
-    if not scores:
+def _mark(earned: Earned | None) -> str:
+    if not earned:
         return UNANSWERED
-    scored = [score for score in scores if score is not None]
+    if any(provisional for _score, provisional in earned):
+        return "u"
+    scored = [score for score, _provisional in earned if score is not None]
     if not scored:
         return "a"
     if scored[-1] >= PASSING_SCORE:

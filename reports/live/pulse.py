@@ -26,7 +26,9 @@ def pulse(assignment: Assignment) -> tuple[object, ...]:
     return (
         assignment.activity.published_id,
         assignment.paused,
-        Run.objects.filter(room__assignment=assignment).aggregate(Sum("revision"), Sum("room__last_seq")),
+        Run.objects.filter(room__assignment=assignment).aggregate(
+            Sum("revision"), Sum("room__last_seq"), Sum("room__amendments")
+        ),
         members(assignment).aggregate(Count("pk"), Count("help_asked"), Max("help_asked")),
         sorted(being_marked(assignment)),
     )

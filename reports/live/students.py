@@ -41,7 +41,7 @@ class Student:
     run: int = 0
     step: int | None = None
     marking: bool = False
-    progress: tuple[int, int] = (0, 0)  # Changes whenever their room gains an answer or a turn.
+    progress: tuple[int, ...] = ()  # Changes whenever their room gains an answer or a turn, or a grade is changed.
 
 
 def standing(assignment: Assignment) -> list[Student]:
@@ -61,7 +61,17 @@ def _need(student: Student) -> tuple[int, float, str, int]:
 def _present(assignment: Assignment) -> list[Student]:
     marking = being_marked(assignment)
     found = Run.objects.filter(room__assignment=assignment).order_by("pk")
-    fields = ["pk", "room_id", "status", "at_step_id", "misses", "moved", "revision", "room__last_seq"]
+    fields = [
+        "pk",
+        "room_id",
+        "status",
+        "at_step_id",
+        "misses",
+        "moved",
+        "revision",
+        "room__last_seq",
+        "room__amendments",
+    ]
     runs = {run.room_id: run for run in found.values_list(*fields, named=True)}
     led = assignment.mode == Assignment.Mode.LED
     answered, misses = _on_this_question(assignment) if led else (set(), Counter())
@@ -75,7 +85,7 @@ def _present(assignment: Assignment) -> list[Student]:
         run: Any = runs.get(room)
         if run:
             student.run, student.step, student.marking = run.pk, run.at_step_id, (run.pk, pk) in marking
-            student.progress = run.revision, run.room__last_seq
+            student.progress = run.revision, run.room__last_seq, run.room__amendments
         if help_asked:
             student.state, student.since = "help", help_asked
         elif not run or run.status != Run.Status.PLAYING:

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from activities import engine, grading
 from activities.versions import Playable, load
-from rooms import leases, runs, turns
+from rooms import judging, leases, runs, turns
 from rooms.database import in_database
 from rooms.models import Answer, Run
 from rooms.posting import announce, post, take_places
@@ -31,16 +31,19 @@ def _waiting(answer_id: int) -> list[tuple[Answer, Playable]]:
 
 
 def _grade(answer: Answer, playable: Playable) -> None:
-    """The turn is played from the state that its author saw, for its score and feedback alone."""
+    """The turn is played from the state that its author saw, for its score and feedback alone.
+
+    The class is waiting, so an unsure grade is provisional at once.
+    """
     state = engine.State.from_json(json.loads(answer.asked_in))
-    in_database(_commit, answer, *turns.work_out(answer, playable, state))
+    in_database(_commit, answer, *judging.work_out(answer, playable, judging.judge(answer, playable, state)))
 
 
 @transaction.atomic
-def _commit(answer: Answer, outcome: turns.Outcome, grade: grading.Grade, turn: engine.Turn) -> None:
+def _commit(answer: Answer, outcome: judging.Outcome, grade: grading.Grade, turn: engine.Turn) -> None:
     room_id = answer.run.room_id
     take_places(room_id, 0)
-    turns.store_grade(answer, outcome, grade)
+    judging.store_grade(answer, outcome, grade)
     # Under a later question, feedback would seem to be about that one.
     still_asked = Run.objects.filter(pk=answer.run_id, revision=answer.seen).exists()
     pieces = [shown for shown in turn.shown if still_asked and isinstance(shown, engine.Feedback)]

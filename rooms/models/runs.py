@@ -9,9 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from activities.engine import State
 from activities.models import Step, Version
+from mastery.scoring import PASSING_SCORE
 from rooms.models.rooms import Room
 
 STANDING = ("waiting", "done", "late")  # A student has at most one answer of these statuses to each asking.
+DISMISSALS = ("off_topic", "limited_effort")  # They have no score, but a right answer can be mistaken for either.
 
 
 class Picture(models.Model):
@@ -76,10 +78,6 @@ class Answer(models.Model):
         UNSURE = "unsure"  # Its author was asked to say more, or to pick. It counts for nothing.
         CONTINUED = "continued"  # It was unsure, and a later answer has taken its place.
 
-    class Checked(models.TextChoices):
-        CONFIRMED = "confirmed"
-        CHANGED = "changed"
-
     run = models.ForeignKey(Run, models.CASCADE, related_name="answers")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="answers")
     key = models.UUIDField(help_text="Made by the browser, so that a resend is recognised.")
@@ -104,9 +102,6 @@ class Answer(models.Model):
     by_model = models.BooleanField(default=False, help_text="A model marked it, on a step that can be passed.")
     provisional = models.BooleanField(default=False, help_text="The model was unsure, and no teacher has looked yet.")
     appealed = models.DateTimeField(null=True, blank=True, help_text="When its author said that they were right.")
-    checked = models.CharField(
-        max_length=10, choices=Checked, blank=True, help_text="What a teacher made of its grade."
-    )
 
     class Meta:
         constraints = [
@@ -116,6 +111,17 @@ class Answer(models.Model):
             ),
         ]
         indexes = [models.Index(fields=["created"], condition=Q(status="waiting"), name="waiting_answers")]
+
+    @property
+    def sent(self) -> str:
+        return self.added or self.text
+
+    @property
+    def can_be_appealed(self) -> bool:
+        """Unless a teacher has already decided it."""
+        if not self.by_model or self.appealed:
+            return False
+        return self.bucket in DISMISSALS if self.score is None else self.score < PASSING_SCORE
 
 
 class Grade(models.Model):

@@ -4,7 +4,7 @@ Times, room ids and JSON are fetched as text: in a school's report, Django's con
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from functools import cache
@@ -95,6 +95,10 @@ class Records:
             if step:  # Only the turn that applies an answer gives it a step.
                 graded.append((keys[step], score))
         return by_run
+
+    def provisional(self) -> Counter[tuple[int, int]]:
+        """How many grades no teacher has yet looked at though the model was unsure, by run and author."""
+        return Counter(Answer.objects.filter(run__in=self.runs, provisional=True).values_list("run", "author"))
 
 
 def _text(field: str) -> Cast:

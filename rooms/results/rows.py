@@ -75,6 +75,7 @@ def rows_of(assignments: Iterable[Assignment], student: User | None = None, pool
     links = {each.pk: each for each in assignments}
     records = Records(links.values(), student)
     members, runs, answers = records.members(), records.runs_by_room(), records.answers_by_run()
+    provisional = records.provisional()
     allowed = Allowance.objects.filter(assignment__in=links)
     allowances = {(a.assignment_id, a.student_id): a for a in (allowed.filter(student=student) if student else allowed)}
     keys = {pk: ("activity", each.activity_id) if pooled and each.plain else ("own", pk) for pk, each in links.items()}
@@ -87,7 +88,9 @@ def rows_of(assignments: Iterable[Assignment], student: User | None = None, pool
         row.allowance = allowance or row.allowance
         for run in runs[room]:
             if not (allowance and allowance.reset and run.started < allowance.reset):
-                _add_run(row, run, answers.get(run.pk, {}), joined if link in shared else None)
+                _add_run(
+                    row, run, answers.get(run.pk, {}), joined if link in shared else None, provisional[run.pk, learner]
+                )
     for link, learner in records.expected():
         if (keys[link], learner) not in rows:
             rows[keys[link], learner] = Row(links[link], learner, allowance=allowances.get((link, learner)))
@@ -125,7 +128,7 @@ def _terms(assignment: Assignment, allowance: Allowance | None) -> Terms:
     return Terms(assignment.counting, assignment.pass_mark, runs_allowed, due, bool(allowance and allowance.excused))
 
 
-def _add_run(row: Row, run: StoredRun, answers: dict[int, Marks], joined: datetime | None) -> None:
+def _add_run(row: Row, run: StoredRun, answers: dict[int, Marks], joined: datetime | None, provisional: int) -> None:
     """A member takes part by answering, or by being there when a run ends with no answer from anyone.
 
     `joined` is given for a shared room alone.
@@ -144,4 +147,6 @@ def _add_run(row: Row, run: StoredRun, answers: dict[int, Marks], joined: dateti
     # Being slower than the rest of a shared room is not the same as being wrong.
     score = run_score(run.scored_steps, graded) if graded or not joined else None
     status = STATUS_OF_RUN[run.status]
-    row.played.append(Result(status, started, run.ended, score, run.succeeded, bool(joined), run.scored_steps, graded))
+    row.played.append(
+        Result(status, started, run.ended, score, run.succeeded, bool(joined), run.scored_steps, graded, provisional)
+    )

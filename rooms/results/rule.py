@@ -31,6 +31,7 @@ class Result(NamedTuple):
     shared: bool = False
     visited: Sequence[str] = ()
     graded: Graded = ()
+    provisional: int = 0
 
     @property
     def questions(self) -> int:
@@ -90,7 +91,8 @@ def _with_first_marks(result: Result, stopped: Sequence[Result]) -> Result:
         return result
     earlier = [mark for part in stopped for mark in part.graded if mark[0] in part.visited and mark[1] is not None]
     score = run_score([*result.visited, *dict(earlier)], [*earlier, *result.graded])
-    return result._replace(score=min(result.score, score or 0))
+    provisional = result.provisional + sum(part.provisional for part in stopped)
+    return result._replace(score=min(result.score, score or 0), provisional=provisional)
 
 
 def _passed(result: Result, terms: Terms, spent: bool) -> bool | None:

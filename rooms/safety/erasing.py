@@ -74,7 +74,7 @@ def _erase_from(room: Room, student: User) -> None:
         posting.amend(message, kind=Kind.NOTICE, hidden=False, has_picture=False, **EMPTY)
     answers.filter(author=student).delete()
 
-    _rewrite(answers, traces.without_name, "text")
+    _rewrite(answers, traces.without_name, "text", "added")
     _rewrite(answers, traces.without_any, "fault", "notice", "tests")
     _rewrite(room.code_runs.all(), traces.without_quotations, "code", "stdin", "stdout", "stderr")
     _rewrite(flags, traces.without_quotations, "text")

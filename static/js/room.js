@@ -3,6 +3,7 @@
 import { Reply } from "./reply.js";
 import { emit, interceptors, line, newKey, page, say } from "./seat.js";
 import { spokenForm, Transcript } from "./transcript.js";
+import { showOwnParts } from "./unsure.js";
 
 const byId = (id) => document.getElementById(id);
 const talk = byId("talk");
@@ -23,9 +24,12 @@ let amendment = 0;
 const reply = new Reply(answer);
 const transcript = new Transcript(byId("messages"), first.after, (element, finished) => {
   emit("message", element);
+  if (element.matches(".answer")) showOwnParts(run, isBusy(), element);
   if (live && finished) byId("spoken").append(Object.assign(document.createElement("p"), { textContent: spokenForm(element) }));
 });
 const sync = () => line.send({ type: "sync", after: transcript.settled, amendment });
+const mine = `.answer[data-author="${page.me}"]`;
+const isBusy = () => Boolean(kept.unsent || talk.querySelector(`${mine}.waiting`));
 const atBottom = () => talk.scrollHeight - talk.scrollTop - talk.clientHeight < 40;
 
 function answer(text) {
@@ -41,10 +45,10 @@ function answer(text) {
 }
 
 function draw() {
-  const mine = `.answer[data-author="${page.me}"]`;
   byId("unsent").hidden = !kept.unsent;
   byId("unsent").querySelector(".said").textContent = kept.unsent?.text ?? "";
-  reply.busy = Boolean(kept.unsent || talk.querySelector(`${mine}.waiting`));
+  reply.busy = isBusy();
+  showOwnParts(run, isBusy());
   const latest = [...talk.querySelectorAll(mine)].at(-1);
   for (const button of talk.querySelectorAll(".retry")) button.hidden = !run || run.ended || !latest?.contains(button);
   follow();
@@ -162,6 +166,7 @@ talk.addEventListener("load", follow, true);
 new ResizeObserver(follow).observe(talk);
 talk.addEventListener("click", ({ target }) => {
   if (target.matches(".retry")) answer(target.closest(".answer").querySelector(".said").textContent);
+  if (target.matches(".meant") && !isBusy()) answer(target.textContent);
 });
 byId("assess")?.addEventListener("click", () => {
   following = true;

@@ -1,0 +1,84 @@
+"""Grading one answer in a room and playing its bucket, apart from the jobs that do so."""
+
+from dataclasses import dataclass
+
+from activities import engine, grading
+from activities.engine.state import Heard
+from activities.versions import Playable
+from activities.world import real_world
+from mastery.scoring import bucket_score, can_be_passed
+from rooms import runs
+from rooms.database import in_database
+from rooms.models import Answer, Grade
+from rooms.review import examples
+from rooms.unsure import asking
+
+Outcome = dict[str, object]  # What grading sets on an answer.
+MODEL_STAGES = ("model", "examples")
+
+
+@dataclass(frozen=True)
+class Judged:
+    heard: Heard
+    grade: grading.Grade
+
+
+def judge(answer: Answer, playable: Playable, state: engine.State, first: Answer | None = None) -> Judged:
+    """Stores nothing. `first` is the unsure answer that this one follows."""
+    activity = playable.activity
+    text, pressed = answer.text, None
+    if first:
+        text, pressed = asking.together(activity.steps[str(state.step)], first, answer.text)
+    heard = engine.hear(activity, state, text, str(answer.author), real_world(activity))
+    if pressed:
+        return Judged(heard, grading.Grade(pressed, {pressed: 1.0}, "rule"))
+    step, known = activity.steps[heard.question.step], []
+    if not step.code and engine.decide_by_rule(step, text) is None:
+        known = in_database(examples.for_turn, answer, playable.step_ids[step.key], step, heard.question)
+    return Judged(heard, grading.grade(step, heard.question, text, examples=known))
+
+
+def work_out(
+    answer: Answer, playable: Playable, judged: Judged, *, shares_attempt: bool = False
+) -> tuple[Outcome, grading.Grade, engine.Turn]:
+    """Play the likeliest bucket, storing nothing."""
+    activity, heard, grade = playable.activity, judged.heard, judged.grade
+    step = activity.steps[heard.question.step]
+    turn = engine.apply(activity, heard, grade.bucket, real_world(activity), shares_attempt=shares_attempt)
+    score = None if turn.blocked else bucket_score(step, grade.bucket, stayed=turn.missed or not turn.entered)
+    # A choice on a menu is no mark, and nor is a change of language, so there is nothing for a teacher to settle.
+    marked = score is not None or (can_be_passed(step) and grade.bucket != "set_language")
+    outcome: Outcome = {
+        "status": Answer.Status.DONE,
+        "notice": "",
+        "asked_in": "",
+        "step_id": playable.step_ids[step.key],
+        "visit": heard.before.visit,
+        "bucket": grade.bucket,
+        "score": score,
+        "used_attempt": turn.used_attempt,
+        "tests": grade.tests,
+        "by_model": can_be_passed(step) and grade.stage in MODEL_STAGES,
+        "provisional": marked and not grade.sure,
+    }
+    if heard.answer != answer.text:
+        outcome |= {"text": heard.answer, "added": answer.text}
+    return outcome, grade, turn
+
+
+def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
+    """In the caller's transaction, and only once."""
+    if not Answer.objects.filter(pk=answer.pk, status=Answer.Status.WAITING).update(**outcome):
+        raise runs.Overtaken
+    for field, value in outcome.items():
+        setattr(answer, field, value)
+    Grade.objects.create(
+        answer=answer,
+        bucket=grade.bucket,
+        probabilities=grade.probabilities,
+        stage=grade.stage,
+        model=grade.model,
+        prompt_version=grade.prompt_version,
+        rendered_input=grade.rendered_input,
+        provisional=answer.provisional,
+    )

@@ -1,0 +1,40 @@
+from playwright.sync_api import expect
+
+from opencompletion.tests.stack import answer, join, link_to
+from rooms.tests.conftest import VOLCANOES
+from rooms.tests.test_unsure import CROSSROADS
+
+
+def test_saying_more_appealing_and_picking_from_a_menu(site, new_page, tmp_path):
+    link = link_to(site, VOLCANOES, "--together")
+    one = join(new_page, link, "First student", viewport={"width": 360, "height": 740})
+    two = join(new_page, link, "Second student")
+    answer(one, "hot stuff #incorrect #unsure")
+    expect(one.get_by_text("Can you say a little more?")).to_be_visible()
+    one.reload()
+    expect(one.get_by_placeholder("Say a little more")).to_be_visible()
+    expect(one.get_by_text("3 attempts left")).to_be_visible()
+    expect(two.get_by_text("Not marked: the model was not sure")).to_be_visible()
+    expect(two.get_by_text("Can you say a little more?")).to_be_hidden()
+    one.screenshot(path="/tmp/unsure-1.png")  # SHOT
+
+    answer(one, "very hot")
+    expect(one.get_by_text("your teacher may change this mark")).to_be_visible()
+    expect(one.get_by_text("Can you say a little more?")).to_have_count(0)
+    expect(two.get_by_text("For now")).to_be_visible()
+    expect(two.get_by_role("button", name="I think I was right")).to_have_count(0)
+    one.screenshot(path="/tmp/unsure-2.png")  # SHOT
+    one.get_by_role("button", name="I think I was right").click()
+    expect(one.get_by_text("Sent to your teacher")).to_be_visible()
+    expect(two.get_by_text("Sent to your teacher")).to_be_hidden()
+
+    (menu := tmp_path / "crossroads.yaml").write_text(CROSSROADS)
+    walker = join(new_page, link_to(site, menu), "Walker", color_scheme="dark")
+    answer(walker, "that way #woods #unsure")
+    expect(walker.get_by_role("button", name="Woods")).to_be_visible()
+    walker.reload()
+    expect(walker.get_by_role("button", name="Woods")).to_be_visible()  # SHOT
+    walker.screenshot(path="/tmp/unsure-3.png")  # SHOT
+    walker.get_by_role("button", name="Cave").click()
+    expect(walker.locator(".question").last).to_have_text("Light?")
+    expect(walker.get_by_role("button", name="Cave")).to_have_count(0)
