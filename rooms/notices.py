@@ -45,7 +45,14 @@ WHILE_STARTING = (
 CODE_UNAVAILABLE = gettext_noop("Programs cannot be run just now. Tell your teacher if this goes on.")
 CODE_INTERRUPTED = gettext_noop("The server kept stopping while this program ran. Try it again.")
 CODE_OUTPUT_CUT = gettext_noop("The program printed so much that only part was kept.")
-IN_ROOMS = {MOVED_ON, NO_REPLY, *FROM_THE_ENGINE}
+NOW_RIGHT = gettext_noop("Your teacher has changed the mark for this answer. It now counts as right.")
+NOW_PARTLY_RIGHT = gettext_noop("Your teacher has changed the mark for this answer. It now counts as partly right.")
+NOW_WRONG = gettext_noop("Your teacher has changed the mark for this answer. It now counts as not quite right.")
+NOW_UNMARKED = gettext_noop("Your teacher has changed the mark for this answer. It counts as neither right nor wrong.")
+MARK_STANDS = gettext_noop("Your teacher has looked at this answer, and the mark stays the same.")
+MARK_PUT_BACK = gettext_noop("Your teacher has put back the first mark for this answer.")
+FROM_REVIEW = (NOW_RIGHT, NOW_PARTLY_RIGHT, NOW_WRONG, NOW_UNMARKED, MARK_STANDS, MARK_PUT_BACK)
+IN_ROOMS = {*FROM_REVIEW, MOVED_ON, NO_REPLY, *FROM_THE_ENGINE}
 
 _rendered = cache(render)
 

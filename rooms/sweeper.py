@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from rooms.code import artifacts
 from rooms.database import in_database
-from rooms.models import Answer, CodeRun, Message
-from rooms.queues import CHAT, GRADE, PLAY, RUN_CODE, WRITE, Job, queue, redis
+from rooms.models import Answer, CodeRun, Message, Proposal, Regrade
+from rooms.queues import CHAT, GRADE, PLAY, PROPOSE, REGRADE, RUN_CODE, WRITE, Job, queue, redis
 
 GRACE = timedelta(seconds=2)
 
@@ -18,6 +18,8 @@ def _unfinished() -> dict[Job, list[int]]:
     messages = Message.objects.filter(task__isnull=False, created__lt=before).order_by("created")
     programs = CodeRun.objects.filter(status__in=CodeRun.UNFINISHED, created__lt=before).order_by("created")
     return {
+        REGRADE: list(Regrade.objects.filter(ready=False, created__lt=before).values_list("pk", flat=True)),
+        PROPOSE: list(Proposal.objects.filter(status="working", created__lt=before).values_list("pk", flat=True)),
         RUN_CODE: list(programs.values_list("pk", flat=True)),
         PLAY: list(dict.fromkeys(answers.filter(asked_in="").values_list("run", flat=True))),
         GRADE: list(answers.exclude(asked_in="").values_list("pk", flat=True)),

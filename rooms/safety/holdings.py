@@ -61,6 +61,7 @@ HOLDINGS = [
 # Links that only staff have. A test fails for a link to a user that is in neither list.
 STAFF_ONLY = {
     "activities.Activity.owner",
+    "activities.ApiToken.teacher",
     "activities.Activity_shared_with.user",
     "activities.Draft.editor",
     "activities.Version.author",
@@ -71,6 +72,9 @@ STAFF_ONLY = {
     "people.User_groups.user",
     "people.User_user_permissions.user",
     "rooms.Assignment.teacher",
+    "rooms.Proposal.teacher",
+    "rooms.Confirmation.teacher",
+    "rooms.Regrade.teacher",
     "rooms.Room.teacher",
 }
 

@@ -1,0 +1,1 @@
+"""A teacher checks grades, and grading learns from what they decide."""
