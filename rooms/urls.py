@@ -22,5 +22,7 @@ urlpatterns = [
     path("", include("rooms.code.urls")),
     path("", include("rooms.safety.urls")),
     path("", include("rooms.live.urls")),
+    path("", include("rooms.review.urls")),
     path("", include("rooms.talking.urls")),
+    path("admin/improve/<uuid:identity>/", include("rooms.review.plan.urls")),
 ]

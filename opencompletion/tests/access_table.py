@@ -15,6 +15,10 @@ def default_settings():
     SiteSettings.objects.all().delete()
 
 
+def a_token():
+    User.objects.get(username="teacher").api_tokens.create(pk=1, name="Quiz", digest="0")
+
+
 def runs_ended():
     Run.objects.update(status="cancelled")
 
@@ -103,6 +107,14 @@ PAGES = [
     takes("/admin/live/{own}/message/", ITS_TEACHERS, {"text": "Hello"}),
     takes("/admin/live/{own}/move-on/", ITS_TEACHERS, {"step": "{identity}"}),
     takes("/admin/live/{own}/helped/", ITS_TEACHERS, {"student": "{member}"}),
+    shows("/admin/review/", TEACHERS),
+    shows("/admin/review/steps/", TEACHERS),
+    takes("/admin/review/decide/", ITS_TEACHERS, {"answer": "{answer}", "bucket": "correct"}),
+    shows("/admin/review/answer/{answer}/", ITS_TEACHERS, sees=ANSWER),
+    shows("/admin/review/room/{room}/{answer_seq}/", ITS_TEACHERS, status=302),
+    shows("/admin/review/step/{identity}/", ITS_TEACHERS, sees=ANSWER),
+    takes("/admin/review/step/{identity}/examples/", ITS_TEACHERS, changes=False),
+    form("/admin/review/step/{identity}/regrade/", ITS_TEACHERS, {"do": "start"}),
     shows("/admin/flags/", TEACHERS),
     takes("/admin/flags/{flag}/", ITS_TEACHERS, {"do": "handle"}),
     form("/admin/room/{room}/students/", ITS_TEACHERS, {"do": "mute:{member}"}, sees=NAME),
@@ -196,6 +208,14 @@ PAGES = [
     # Running code
     shows("/rooms/{room}/artifacts/{artifact}/", IN_ROOM, sees=CHAT),
     shows("/rooms/{public}/artifacts/{artifact}/", NOBODY),
+    takes("/api/decide", EVERYONE, json=True, status=401, changes=False),  # Only a token counts, never a session.
+    takes("/api/plan", EVERYONE, json=True, status=401, changes=False),
+    form("/admin/tokens/", TEACHERS, {"name": "Quiz"}),
+    takes("/admin/tokens/1/revoke/", ITS_TEACHERS, given=a_token),
+    shows("/admin/improve/{identity}/", ITS_TEACHERS, sees=KEY),
+    shows("/admin/improve/{identity}/progress/", ITS_TEACHERS),
+    *(takes(f"/admin/improve/{{identity}}/{verb}/", ITS_TEACHERS, changes=False) for verb in ("propose", "accept", "discard")),
+    takes("/admin/improve/{identity}/bucket/", ITS_TEACHERS, {"name": "Lava", "meaning": "Says lava."}),
     shows("/api/code/languages", SIGNED_IN, refusals=(401,)),
     shows("/api/code/jobs/{job}", MEMBER, sees=CHAT, refusals=(401,)),
     takes("/api/code/execute", TEACHERS | MEMBER | OTHER_STUDENT | GUEST, {"code": "1"}, json=True, refusals=(401, 403, 405)),

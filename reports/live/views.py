@@ -73,12 +73,12 @@ def _buckets(assignment: Assignment, identity: UUID) -> dict[str, Any]:
         for bucket, count in answers.values_list("bucket").annotate(Count("pk")).order_by("bucket")
     }
     latest = answers.annotate(age=Window(RowNumber(), partition_by="bucket", order_by=F("pk").desc()))
-    fields = ["bucket", "text", "author__name", "author__username", "run__room"]
-    for bucket, text, name, username, room in (
+    fields = ["pk", "bucket", "text", "author__name", "author__username", "run__room"]
+    for pk, bucket, text, name, username, room in (
         latest.filter(age__lte=MOST_IN_A_BUCKET).order_by("pk").values_list(*fields)
     ):
         if bucket in buckets:  # It may have had its first answer since they were counted.
-            buckets[bucket]["answers"].append({"text": text, "name": name or username, "room": room})
+            buckets[bucket]["answers"].append({"pk": pk, "text": text, "name": name or username, "room": room})
     return {
         "buckets": list(buckets.values()),
         "total": sum(bucket["count"] for bucket in buckets.values()),

@@ -53,12 +53,8 @@ def decide(teacher: User, answer: Answer, bucket: str) -> None:
     confirmation.teacher, confirmation.bucket, confirmation.created = teacher, bucket, timezone.now()
     confirmation.wording, confirmation.is_example = asking.wording(step), not answer.is_program
     confirmation.save()
-    score = bucket_score(step, bucket)
-    checked = Answer.Checked.CHANGED
-    if bucket == confirmation.was_bucket:
-        score, checked = confirmation.was_score, Answer.Checked.CONFIRMED
-    grade = {"bucket": bucket, "stage": BY_TEACHER}
-    replace_grade(answer, grade, score=score, provisional=False, appealed=None, checked=checked)
+    score = confirmation.was_score if bucket == confirmation.was_bucket else bucket_score(step, bucket)
+    replace_grade(answer, {"bucket": bucket, "stage": BY_TEACHER}, score=score, provisional=False, appealed=None)
     if changed or appealed:
         confirmation.note = tell(answer, new_mark(score) if changed else notices.MARK_STANDS)
         confirmation.save(update_fields=["note"])
@@ -80,7 +76,6 @@ def undo(teacher: User, answer: Answer) -> None:
         score=confirmation.was_score,
         provisional=confirmation.was_provisional,
         appealed=confirmation.was_appealed,
-        checked="",
     )
     if confirmation.note:
         posting.amend(confirmation.note, text=notices.MARK_PUT_BACK)

@@ -1,11 +1,12 @@
 """Grading a step's earlier answers again, as a job whose findings wait for the teacher."""
 
 import logging
+from collections.abc import Collection
 from functools import partial
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_noop
 
 from activities import engine, grading
@@ -28,7 +29,9 @@ Case = tuple[Answer, Step, Question, list[grading.Example]]
 
 
 def open_to_change(teacher: User, identity: UUID) -> QuerySet[Answer]:
-    return access.graded_for(teacher).filter(step__identity=identity, confirmation=None, is_program=False)
+    """Not what a teacher decided, nor what its author picked from the buttons that we offered."""
+    answers = access.graded_for(teacher).filter(step__identity=identity, confirmation=None, is_program=False)
+    return answers.exclude(~Q(added=""), grades__stage="rule")
 
 
 @transaction.atomic
@@ -101,9 +104,9 @@ def changes_of(regrade: Regrade) -> QuerySet[RegradeChange]:
     return regrade.changes.filter(answer__in=still_open, answer__bucket=F("was_bucket")).order_by("pk")
 
 
-def apply(regrade: Regrade, chosen: list[int]) -> int:
+def apply(regrade: Regrade, left_alone: Collection[int] = ()) -> int:
     """Gives the number changed. Each has its own transaction, so that a long list holds up no room."""
-    changes = changes_of(regrade).filter(pk__in=chosen).select_related("answer__run")
+    changes = changes_of(regrade).exclude(pk__in=left_alone).select_related("answer__run")
     changed = sum(_apply_one(regrade.teacher, change) for change in changes)
     regrade.delete()
     return changed

@@ -17,7 +17,7 @@ from people import audit
 from people.models import User
 from people.signals import access_changed
 from rooms import events, posting
-from rooms.models import Answer, ChatPicture, Flag, Grade, Message, Room
+from rooms.models import Answer, AskedQuestion, ChatPicture, Flag, Grade, Message, Room
 from rooms.safety.holdings import held, reaches_all, rooms_of
 from rooms.safety.traces import Traces
 
@@ -79,6 +79,7 @@ def _erase_from(room: Room, student: User) -> None:
     _rewrite(room.code_runs.all(), traces.without_quotations, "code", "stdin", "stdout", "stderr")
     _rewrite(flags, traces.without_quotations, "text")
     _rewrite(Grade.objects.filter(answer__run__room=room), traces.without_any, "rendered_input")
+    _rewrite(AskedQuestion.objects.filter(answer__run__room=room), traces.without_any, "question")
     _rewrite(Room.objects.filter(pk=room.pk), traces.without_any, "title")
     for message in room.messages.all():
         _clean_message(message, traces)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 
 from people import audit
 from people.models import User
-from rooms.models import Artifact, ChatPicture, Flag, Grade, Message, Run
+from rooms.models import Artifact, AskedQuestion, ChatPicture, Confirmation, Flag, Grade, Message, Run
 from rooms.safety.holdings import held, rooms_of
 
 ACCOUNT = ["id", "name", "username", "email", "number", "is_guest", "is_active", "date_joined", "last_login"]
@@ -53,6 +53,8 @@ def export(actor: User, student: User) -> dict[str, Any]:
         "account": {field: getattr(student, field) for field in ACCOUNT},
         **found,
         "grades": _listed(Grade.objects.filter(answer__author=student, answer__run__room__in=rooms)),
+        "decisions": _listed(Confirmation.objects.filter(answer__author=student, answer__run__room__in=rooms)),
+        "questions_asked": _listed(AskedQuestion.objects.filter(answer__author=student, answer__run__room__in=rooms)),
         "flags": _listed(Flag.objects.filter(message__author=student, message__room__in=rooms)),
         "replies_in_shared_rooms": _listed(replies),
         "pictures": [{"message_id": each.pk, "jpeg_base64": b64encode(each.jpeg).decode()} for each in pictures],

@@ -22,6 +22,7 @@ from people.access import SignedIn, staff_only, teachers_only
 from rooms import assigning, overview
 from rooms.access import Refused, assignments_taught_by
 from rooms.models import Assignment
+from rooms.review import queue
 from rooms.safety import flags
 
 SHELF_PAGE = 60
@@ -55,6 +56,8 @@ def studio(request: SignedIn) -> HttpResponse:
             "classes": classes,
             "joiners": [each for each in classes if each.waiting],
             "flags": flags.open_for(teacher).count(),
+            "review": queue.counts(teacher),
+            "held_back": queue.held_back(teacher),
             "links": Paginator(links, 8).get_page(request.GET.get("page")),
             "stuck": overview.stuck_answers(teacher),
             "unplayable": context["no_sandbox"] and in_use.filter(published__has_scripts=True).count(),

@@ -1,0 +1,100 @@
+"""What waits for a teacher: appeals, then provisional grades, then the random sample."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from activities import grading
+from activities.engine.requests import Question
+from people.models import User
+from rooms.access import rooms_taught_by
+from rooms.models import Answer, Confirmation
+from rooms.review import access, asking, sampling
+
+SHOWN = 200
+SAMPLE_SHOWN = 20
+SAMPLE_AGE = timedelta(days=30)
+DOUBTED = Q(appealed__isnull=False) | Q(provisional=True)
+
+
+@dataclass(frozen=True)
+class Group:
+    """Similar answers to one question, all in the same bucket."""
+
+    question: Question
+    buckets: list[str]
+    answers: list[Any]
+
+    @property
+    def consequence(self) -> tuple[int, ...]:
+        return (
+            sum(answer.appealed is not None for answer in self.answers),
+            sum(answer.provisional and answer.sets_score for answer in self.answers),
+            sum(answer.provisional for answer in self.answers),
+            len(self.answers),
+        )
+
+
+def counts(teacher: User) -> dict[str, int]:
+    doubted = access.graded_for(teacher).filter(DOUBTED)
+    return doubted.aggregate(appeals=Count("appealed"), unsure=Count("pk", filter=Q(appealed=None)))
+
+
+def groups(answers: QuerySet[Answer]) -> list[Group]:
+    earlier = Answer.objects.filter(
+        run=OuterRef("run"), author=OuterRef("author"), step=OuterRef("step"), pk__lt=OuterRef("pk")
+    )
+    # A step's first scored answer is the one that counts.
+    described = (
+        answers.annotate(sets_score=~Exists(earlier.exclude(score=None)))
+        .select_related("run", "author", "step__section__version__activity", "asked_question", "confirmation")
+        .defer("run__state_json", "step__section__version__source")
+    )
+    doubted = described.filter(DOUBTED).order_by(F("appealed").asc(nulls_last=True), "-sets_score", "pk")
+    recent = described.filter(appealed=None, confirmation=None, created__gt=timezone.now() - SAMPLE_AGE)
+    alike = defaultdict(list)
+    for answer in [*doubted[:SHOWN], *sampling.drawn(recent).order_by("-pk")[:SAMPLE_SHOWN]]:
+        asked = repr(answer.asked_question.question) if hasattr(answer, "asked_question") else ""
+        alike[answer.step_id, answer.bucket, asked].append(answer)
+    found = []
+    for same in alike.values():
+        step, question = asking.question_of(same[0])
+        for places in grading.similar_groups([answer.text for answer in same]):
+            found.append(Group(question, list(step.buckets), [same[place] for place in places]))
+    return sorted(found, key=lambda group: group.consequence, reverse=True)
+
+
+def held_back(teacher: User) -> list[tuple[access.Current, int]]:
+    """Each step whose wording has changed under some of their examples, and how many."""
+    theirs = Confirmation.objects.filter(is_example=True, answer__run__room__in=rooms_taught_by(teacher))
+    rows = list(theirs.values_list("identity", "wording").annotate(Count("pk")))
+    steps = access.current({identity for identity, _wording, _count in rows})
+    stale: Counter[UUID] = Counter()
+    for identity, wording, count in rows:
+        if steps[identity].step.question is not None and wording != asking.wording(steps[identity].step):
+            stale[identity] += count
+    return [(steps[identity], count) for identity, count in stale.most_common()]
+
+
+def steps(teacher: User) -> QuerySet[Any]:
+    """Those that their students have answered, latest first, with the agreement on each."""
+    sampled = Q(confirmation__sampled=True)
+    return (
+        access.graded_for(teacher)
+        .values(identity=F("step__identity"))
+        .annotate(
+            title=Max("step__title"),
+            activity=Max("run__version__activity__title"),
+            answers=Count("pk"),
+            examples=Count("pk", filter=Q(confirmation__is_example=True)),
+            sample=Count("pk", filter=sampled),
+            agreed=Count("pk", filter=sampled & Q(confirmation__bucket=F("confirmation__was_bucket"))),
+            latest=Max("pk"),
+        )
+        .order_by("-latest")
+    )
