@@ -122,3 +122,13 @@ class ModelCall(models.Model):
     waits = models.PositiveIntegerField(default=0, help_text="Times that the server asked us to slow down.")
     failures = models.PositiveIntegerField(default=0)
     ok = models.BooleanField()
+
+
+class ApiToken(models.Model):
+    """Lets a program call the API in a teacher's name. Only its digest is kept."""
+
+    teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(default=timezone.now)
+    used = models.DateTimeField(null=True, blank=True)

@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("people.invitations.urls")),
     path("", include("people.urls")),
     path("", include("activities.urls")),
+    path("", include("activities.api.urls")),
     path("", include("rooms.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,1 @@
+"""Deciding and planning for other programs, and the tokens that they call with."""

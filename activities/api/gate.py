@@ -1,0 +1,95 @@
+"""What every call goes through: its token, its size and its rate. Every refusal is JSON."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from pydantic import BaseModel, ValidationError
+
+from activities.api import tokens
+from activities.engine import TurnFailed
+from activities.llm.gateway import ModelUnavailable, RequestRefused
+from activities.models import ApiToken
+from activities.planning import NoProposal
+from people import throttle
+
+Sent = TypeVar("Sent", bound=BaseModel)
+View = Callable[[HttpRequest], HttpResponse]
+
+MAX_BYTES = 256 * 1024
+# For each teacher, whichever of their tokens calls, within throttle.WINDOW.
+CALLS = {"decide": 600, "plan": 20}
+
+
+class Rejected(Exception):
+    def __init__(self, status: int, code: str, message: str, headers: dict[str, str] | None = None) -> None:
+        self.response = JsonResponse({"error": code, "message": message}, status=status, headers=headers)
+
+
+def endpoint(kind: type[Sent]) -> Callable[[Callable[[Sent], dict[str, Any]]], View]:
+    def wrap(work: Callable[[Sent], dict[str, Any]]) -> View:
+        @csrf_exempt  # A cookie counts for nothing here.
+        @never_cache
+        @wraps(work)
+        def respond(request: HttpRequest) -> HttpResponse:
+            try:
+                token = _token(request)
+                order = _order(request, kind)
+                _count(token, work.__name__)
+                if not connection.in_atomic_block:
+                    connection.close()  # The model may take minutes.
+                return JsonResponse(_ask(work, order))
+            except Rejected as rejection:
+                return rejection.response
+
+        return respond
+
+    return wrap
+
+
+def _token(request: HttpRequest) -> ApiToken:
+    if request.method != "POST":
+        raise Rejected(405, "method_not_allowed", "This address takes POST.", {"Allow": "POST"})
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    challenge = {"WWW-Authenticate": "Bearer"}
+    if scheme.lower() != "bearer":
+        raise Rejected(401, "no_token", "Send the header Authorization: Bearer TOKEN.", challenge)
+    if not (token := tokens.find(secret.strip())):
+        raise Rejected(401, "bad_token", "That token is unknown or revoked, or its owner cannot teach.", challenge)
+    return token
+
+
+def _order(request: HttpRequest, kind: type[Sent]) -> Sent:
+    if len(body := request.read(MAX_BYTES + 1)) > MAX_BYTES:
+        raise Rejected(413, "too_large", f"A request may have at most {MAX_BYTES} bytes.")
+    try:
+        return kind.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))[:100] or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
+        raise Rejected(400, "invalid_request", "; ".join(faults)) from None
+
+
+def _count(token: ApiToken, call: str) -> None:
+    try:
+        throttle.count({f"api {call} {token.teacher_id}": CALLS[call]})
+    except throttle.TooManyGuesses:
+        seconds = throttle.WINDOW.seconds
+        message = f"A teacher's tokens may call {call} {CALLS[call]} times in {seconds // 60} minutes."
+        raise Rejected(429, "rate_limited", message, {"Retry-After": str(seconds)}) from None
+    ApiToken.objects.filter(pk=token.pk).update(used=timezone.now())
+
+
+def _ask(work: Callable[[Sent], dict[str, Any]], order: Sent) -> dict[str, Any]:
+    try:
+        return work(order)
+    except RequestRefused:
+        raise Rejected(422, "model_refused", "The model refused this: it may be too long, or filtered.") from None
+    except ModelUnavailable as error:
+        raise Rejected(503, "model_unavailable", error.notice, {"Retry-After": "30"}) from None
+    except (TurnFailed, NoProposal):
+        raise Rejected(502, "no_usable_reply", "The model refused this, or its reply could not be used.") from None

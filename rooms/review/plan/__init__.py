@@ -1,0 +1,1 @@
+"""Improving a step from its misses: rewritten grading instructions, and new buckets."""

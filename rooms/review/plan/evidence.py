@@ -1,0 +1,60 @@
+"""What a step's answers show: the misses to learn from, those to score on, and those that fit no bucket."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from activities import grading
+from activities.grading.roles import roles_of
+from activities.grading.wording import spelling
+from activities.planning import MOST_MISSES
+from people.models import User
+from rooms.models import Confirmation
+from rooms.review import access, asking, examples
+
+MOST_READ = 500
+# Were every miss shown to the model, only answers that it already gets right would be left to score on.
+ASIDE_EVERY = 3
+MOST_ASIDE = 40
+LEAST_IN_GROUP, MOST_GROUPS = 3, 5
+
+
+@dataclass(frozen=True)
+class Split:
+    misses: int
+    shown: list[Confirmation]
+    kept_aside: list[Confirmation]
+
+
+def split(teacher: User, now: access.Current) -> Split:
+    """Their own decisions, latest first. An answer that was given twice counts once, so it cannot be on both sides."""
+    decided = (
+        examples.confirmed(teacher, now.row.identity)
+        .filter(teacher=teacher, wording=asking.wording(now.step))
+        .exclude(answer__grades__stage__in=("rule", "tests"))  # No instructions would change these.
+        .select_related("answer")
+        .order_by("-created", "-pk")
+    )
+    alike: dict[str, list[Confirmation]] = {}
+    for each in decided[:MOST_READ]:
+        alike.setdefault(spelling(each.answer.text), []).append(each)
+    missed: list[Confirmation] = []
+    agreed: list[Confirmation] = []
+    for same in alike.values():
+        # Once corrected, the same answer is graded rightly from its example; the instructions still miss it.
+        miss = next((each for each in same if each.bucket == same[0].bucket != each.was_bucket), None)
+        (missed if miss else agreed).append(miss or same[0])
+    shown = [each for place, each in enumerate(missed, 1) if place % ASIDE_EVERY][:MOST_MISSES]
+    unseen = [each for each in missed if each not in shown][: MOST_ASIDE // 2]
+    return Split(len(missed), shown, [*unseen, *agreed][:MOST_ASIDE])
+
+
+def misfits(teacher: User, now: access.Current) -> list[list[str]]:
+    """Groups of similar answers that were unsure or taken as beside the point, the largest first."""
+    unrelated = [bucket for bucket, role in roles_of(now.step, now.step.buckets).items() if role == "unrelated"]
+    answers = access.graded_for(teacher).filter(
+        Q(provisional=True) | Q(bucket__in=unrelated), step__identity=now.row.identity, is_program=False
+    )
+    texts = list(answers.order_by("-pk").values_list("text", flat=True)[:MOST_READ])
+    groups = [group for group in grading.similar_groups(texts) if len(group) >= LEAST_IN_GROUP]
+    return [[texts[index] for index in group] for group in groups[:MOST_GROUPS]]
