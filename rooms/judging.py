@@ -35,7 +35,7 @@ def judge(answer: Answer, playable: Playable, state: engine.State, first: Answer
     step, known = activity.steps[heard.question.step], []
     if not step.code and engine.decide_by_rule(step, text) is None:
         known = in_database(examples.for_turn, answer, playable.step_ids[step.key], step, heard.question)
-    return Judged(heard, grading.grade(step, heard.question, text, examples=known))
+    return Judged(heard, grading.grade(step, heard.question, text, known))
 
 
 def work_out(

@@ -59,6 +59,7 @@ def test_csv_on_standard_output(school, settings, capsysbinary):
             "Overdue": "no",
             "Excused": "no",
             "Attendance": "",
+            "Provisional grades": "0",
         }
     ]
 

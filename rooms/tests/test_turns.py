@@ -156,5 +156,5 @@ def test_keys_and_metadata_never_reach_a_student(first):
 
 def test_a_turn_takes_few_queries(first, django_assert_max_num_queries):
     answer = first.send("magma")
-    with django_assert_max_num_queries(8):  # Two are the test's savepoint.
+    with django_assert_max_num_queries(9):  # Two are the test's savepoint, and one looks for examples.
         turns.apply_waiting(answer.run_id)

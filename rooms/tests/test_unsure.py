@@ -108,6 +108,20 @@ def test_still_unsure_goes_on_as_provisional_and_reports_say_so(first, doubts, a
     assert '"marks": "u-"' in grid.current(assignment, 1).body
 
 
+def test_a_teachers_decision_ends_it_on_the_dashboard_and_grades_the_next_such_answer(
+    first, doubts, assignment, teacher, monkeypatch
+):
+    monkeypatch.setattr(grid, "FRESH_SECONDS", 0)
+    doubts += [TORN, TORN]
+    first.play("hot stuff")
+    more = first.play("very hot")
+    assert '"marks": "u-"' in grid.current(assignment, 1).body
+    overriding.decide(teacher, more, "correct")
+    assert '"marks": "r-"' in grid.current(assignment, 1).body
+    assert rows_of([assignment])[0].result.provisional == 0
+    assert first.play("hot stuff\nvery hot").grades.get().stage == "confirmed"
+
+
 def test_a_classmate_is_not_held_up_and_old_words_do_not_follow_to_the_next_question(first, second, doubts):
     doubts.append(TORN)
     first.play("hot stuff")
