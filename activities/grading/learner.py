@@ -79,12 +79,15 @@ def evidence(
     fits = np.array([_fit(vector, instructions, text) for text in (answer, *texts)])
     # How much better the answer fits the instructions than the examples like it do.
     gain = fits[0] - fits[1:].mean(axis=0) - pulls @ (fits[1:] - fits[1:].mean(axis=0))
-    columns = [(members - prior[:, None]) @ pulls, (members * likeness).max(axis=1), np.log(prior), prior]
+    columns = [(members - prior[:, None]) @ pulls, (members * likeness).max(axis=1), np.log(prior)]
     return np.column_stack([*columns, np.outer(right, gain)]), likeness
 
 
 def _fit(vector: Vector, instructions: str, text: str) -> tuple[float, float]:
-    return float(vector(text) @ vector(instructions)), overlap(wording(text).terms, wording(instructions).terms)
+    wanted = wording(instructions).terms
+    if not wanted:
+        return 0, 0
+    return float(vector(text) @ vector(instructions)), len(wording(text).terms & wanted) / len(wanted)
 
 
 def _likeness(vector: Vector, text: str, others: Sequence[str]) -> np.ndarray:
