@@ -35,7 +35,7 @@ def make(teacher: User, name: str, *, actor: User | None) -> str:
         raise CannotMake(_("There is already a token with that name. Revoke it, or choose another name."))
     if teacher.api_tokens.count() >= MOST_TOKENS:
         raise CannotMake(_("A teacher can have %d tokens. Revoke one first.") % MOST_TOKENS)
-    secret = f"oc_{secrets.token_urlsafe(32)}"
+    secret = f"oc-{secrets.token_hex(24)}"
     teacher.api_tokens.create(name=name, digest=digest(secret))
     audit.record(actor, gettext_noop("Made an API token"), subject=teacher, detail=name)
     return secret

@@ -130,7 +130,7 @@ def test_the_connection_is_closed_before_the_model_is_called(post, model, monkey
 
 def test_a_token_is_shown_once_kept_hashed_and_revoked(client, post, teacher):
     client.force_login(teacher)
-    secret = re.search(r'value="(oc_[^"]+)"', client.post("/admin/tokens/", {"name": "App"}).text)[1]
+    secret = re.search(r'value="(oc-[^"]+)"', client.post("/admin/tokens/", {"name": "App"}).text)[1]
     assert secret not in client.get("/admin/tokens/").text + str(list(ApiToken.objects.values()))
     assert "already a token" in client.post("/admin/tokens/", {"name": "App"}).text
     assert post("decide", ASK, secret).status_code == 200
