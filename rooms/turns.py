@@ -67,7 +67,7 @@ def _waiting(run_id: int) -> list[tuple[Answer, Playable, Answer | None]]:
     for answer in found.select_related("run", "author", "message").order_by("pk"):
         gone = answer.run.status != Run.Status.PLAYING or answer.seen < answer.run.asked_at
         if answer.status == Answer.Status.UNSURE:
-            if not gone:
+            if not (gone or answer.message.hidden):
                 unsure[answer.author_id] = answer
         elif gone:
             late.append(answer)

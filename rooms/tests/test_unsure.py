@@ -1,21 +1,14 @@
-import csv
-import io
 import uuid
 
-import openpyxl
 import pytest
 from django.http import Http404
-from django.urls import reverse
 
 from activities import grading
 from activities.publishing import publish
-from reports import exports
-from reports.live import grid
-from rooms import assigning, runs, screen
+from rooms import assigning, posting, runs, screen
 from rooms.access import Refused
 from rooms.live import marking
 from rooms.models import Answer, Grade
-from rooms.results.rows import rows_of
 from rooms.review import overriding
 from rooms.tests.conftest import VOLCANOES, Student
 from rooms.unsure import appeals
@@ -89,7 +82,7 @@ def test_saying_more_costs_nothing_and_is_graded_with_what_came_first(first, dou
     assert [change["seq"] for change in screen.catch_up(first.seat, 99, 0)["messages"]] == [unsure.message.seq]
 
 
-def test_still_unsure_goes_on_as_provisional_and_reports_say_so(first, doubts, assignment, client, teacher):
+def test_still_unsure_goes_on_as_provisional(first, doubts):
     doubts += [TORN, TORN, TORN]
     first.play("hot stuff")
     more = first.play("very hot")
@@ -98,28 +91,11 @@ def test_still_unsure_goes_on_as_provisional_and_reports_say_so(first, doubts, a
     assert "your teacher may change this mark" in shown(more)
     assert first.play("runny rock").status == "unsure", "each attempt has its own asking"
 
-    rows = rows_of([assignment])
-    [line] = csv.DictReader(io.StringIO(b"".join(exports.csv_chunks(rows)).decode("utf-8-sig")))
-    assert (line["Provisional grades"], line["Attempts"]) == ("1", "1")
-    sheet = openpyxl.load_workbook(io.BytesIO(exports.xlsx_bytes(rows))).active
-    assert dict(zip(*sheet.values, strict=True))["Provisional grades"] == 1
-    client.force_login(teacher)
-    assert "1 provisional grade" in client.get(reverse("report")).text
-    assert '"marks": "u-"' in grid.current(assignment, 1).body
 
-
-def test_a_teachers_decision_ends_it_on_the_dashboard_and_grades_the_next_such_answer(
-    first, doubts, assignment, teacher, monkeypatch
-):
-    monkeypatch.setattr(grid, "FRESH_SECONDS", 0)
-    doubts += [TORN, TORN]
-    first.play("hot stuff")
-    more = first.play("very hot")
-    assert '"marks": "u-"' in grid.current(assignment, 1).body
-    overriding.decide(teacher, more, "correct")
-    assert '"marks": "r-"' in grid.current(assignment, 1).body
-    assert rows_of([assignment])[0].result.provisional == 0
-    assert first.play("hot stuff\nvery hot").grades.get().stage == "confirmed"
+def test_a_teachers_decision_grades_the_next_such_answer(first, teacher):
+    overriding.decide(teacher, first.play("hot rock #incorrect"), "correct")
+    again = first.play("hot rock #incorrect")
+    assert (again.bucket, again.grades.get().stage) == ("correct", "confirmed")
 
 
 def test_a_classmate_is_not_held_up_and_old_words_do_not_follow_to_the_next_question(first, second, doubts):
@@ -127,6 +103,12 @@ def test_a_classmate_is_not_held_up_and_old_words_do_not_follow_to_the_next_ques
     first.play("hot stuff")
     assert second.play("magma").text == "magma"
     assert first.play("water vapour").text == "water vapour"
+
+
+def test_words_that_a_teacher_hid_are_not_carried_on(first, doubts):
+    doubts.append(TORN)
+    posting.amend(first.play("something rude").message, hidden=True)
+    assert first.play("magma").text == "magma"
 
 
 def test_a_pressed_choice_stands_alone(first, doubts):

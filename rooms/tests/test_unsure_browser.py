@@ -1,8 +1,25 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 from playwright.sync_api import expect
 
+from bench.rooms.learner import Learner
 from opencompletion.tests.stack import answer, join, link_to
 from rooms.tests.conftest import VOLCANOES
 from rooms.tests.test_unsure import CROSSROADS
+
+
+def test_a_benchmarks_learner_says_more(site):
+    async def play():
+        learner = Learner("Bench")
+        await learner.join(site.url, link_to(site, VOLCANOES).removeprefix(site.url))
+        await learner.answer("magma #unsure")
+        await learner.socket.close()
+        return learner.run["step"]
+
+    # Playwright may already have an event loop on this thread.
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(asyncio.run, play()).result() == "inside:gas"
 
 
 def test_saying_more_appealing_and_picking_from_a_menu(site, new_page, tmp_path):
@@ -12,6 +29,7 @@ def test_saying_more_appealing_and_picking_from_a_menu(site, new_page, tmp_path)
     answer(one, "hot stuff #incorrect #unsure")
     expect(one.locator("#messages").get_by_text("Can you say a little more?")).to_be_visible()
     one.reload()
+    expect(one.locator(".doubt")).to_be_in_viewport(ratio=0.95)
     expect(one.get_by_placeholder("Say a little more")).to_be_visible()
     expect(one.get_by_text("3 attempts left")).to_be_visible()
     expect(two.locator("#messages").get_by_text("Not marked: the model was not sure")).to_be_visible()

@@ -97,7 +97,8 @@ function update({ messages = [], answers = {}, run: latest, more, seat, amendmen
   if (latest && (!newest || latest.id > newest.id || (latest.id === newest.id && latest.revision > newest.revision))) {
     newest = latest;
     const top = messages.find((message) => message.seq > heldBefore && talk.querySelector(`[data-seq="${message.seq}"]`));
-    if (top && (live || latest.revision === 1)) anchor = `[data-seq="${top.seq}"]`;
+    const untouched = latest.revision === 1 && !talk.querySelector(".doubt");
+    if (top && (live || untouched)) anchor = `[data-seq="${top.seq}"]`;
   }
   // A new question counts as seen only when everything before it is here.
   if (newest !== run && !transcript.hasGap) {
