@@ -13,8 +13,8 @@ from activities.llm.gateway import complete
 from activities.llm.quirks import Request
 
 MOST_MISSES = 24
-# Characters read of all the cases together, which leaves room for the rest in a small model's context.
-CASES_LIMIT = 14_000
+# Characters read of all the cases together, which leaves room for the rest in the model's context.
+CASES_LIMIT, BUILTIN_CASES_LIMIT = 14_000, 6000
 MORE_WORDS, TOKENS_A_WORD = 150, 3
 QUOTED_WORDS = 5
 FENCE = re.compile(r"```\w*\n(.*)\n```", re.DOTALL)
@@ -33,7 +33,8 @@ def planner() -> endpoints.Endpoint:
 
 def propose(instructions: str, misses: Sequence[Any], *, question: str = "", buckets: Sequence[str] = ()) -> str:
     """`misses` are JSON values, oldest first, of which the latest are read. Raises ModelUnavailable or NoProposal."""
-    misses = misses[-MOST_MISSES:]
+    misses, endpoint = misses[-MOST_MISSES:], planner()
+    room = BUILTIN_CASES_LIMIT if endpoint.builtin else CASES_LIMIT
     words = len(WORD.findall(instructions)) + MORE_WORDS
     messages = prompts.messages(
         "plan",
@@ -42,11 +43,9 @@ def propose(instructions: str, misses: Sequence[Any], *, question: str = "", buc
         buckets=", ".join(buckets),
         instructions=instructions.strip() or "(none yet)",
         # As JSON, a case stays on its line and cannot pass for another.
-        cases="\n".join(
-            prompts.shorten(json.dumps(miss, ensure_ascii=False), CASES_LIMIT // len(misses)) for miss in misses
-        ),
+        cases="\n".join(prompts.shorten(json.dumps(miss, ensure_ascii=False), room // len(misses)) for miss in misses),
     )
-    reply = complete(planner(), Request("plan", messages, words * TOKENS_A_WORD, needs_whole=True))
+    reply = complete(endpoint, Request("plan", messages, words * TOKENS_A_WORD, needs_whole=True))
     text = reply.text.strip()
     text = fenced[1].strip() if (fenced := FENCE.fullmatch(text)) else text
     if not text or reply.cut_off or reply.finish_reason == "content_filter":

@@ -61,7 +61,7 @@ def _show(request: SignedIn, now: access.Current, error: str = "") -> HttpRespon
     drafted, why_not = _draft_of(request.user, now)
     instructions = drafted.instructions if drafted else now.step.tokens_for_ai
     proposal = proposing.of(request.user, now).last()
-    shown = {
+    shown: dict[str, Any] = {
         "step": now.row,
         "activity": now.version.activity,
         "drafted": drafted,
