@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from activities.format.routes import outcomes, playable_buckets
+from activities.format.scores import PASSING_SCORE, score_by_name
 
 if TYPE_CHECKING:
     from activities.format.definitions import Step
 
-PASSING_SCORE = 0.6
 NON_ANSWERS = frozenset({"off_topic", "limited_effort", "asking_clarifying_questions", "set_language", "exit"})
 
 
@@ -54,10 +54,4 @@ def _stated_score(step: Step, bucket: str) -> float | None:
     """The score that the author gave, outright or by the bucket's name."""
     if (score := step.transitions[bucket].score) is not None:
         return score
-    if bucket.startswith(("correct", "excellent")):
-        return 1.0
-    if bucket.startswith("partial") or bucket == "close":
-        return 0.5
-    if bucket.startswith(("incorrect", "wrong_")):
-        return 0.0
-    return None
+    return score_by_name(bucket)

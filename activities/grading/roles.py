@@ -3,6 +3,7 @@
 import re
 
 from activities.format.definitions import Step
+from activities.format.scores import PASSING_SCORE, score_by_name
 from activities.grading.names import plain
 
 # The first pattern that fits the whole name wins. Any other name, such as a menu's option, has the role "other".
@@ -11,12 +12,10 @@ NAMES = {
     "question": r"(ask(ing|s)?_)?clarif\w+|asking_questions?",
     "shrug": r"(limited|low|minimal|no)_effort",
     "unrelated": r"off_?topic|unrelated|irrelevant",
-    "right": r"(correct|excellent)\w*",
-    "partly": r"partial\w*|close|incomplete",
+    "partly": r"incomplete",
     "wrong": r"incorrect\w*|wrong",
     "lost": r"confused|unclear|unsure|not_understand|(\w+_)?(hint|help|guidance)",
 }
-PASSING_SCORE = 0.6
 # Where an answer that must earn nothing goes, best first.
 REFUSALS = ["unrelated", "shrug", "wrong", "lost", "question", "mistake", "other", "partly", "language", "right"]
 
@@ -26,8 +25,8 @@ def roles_of(step: Step | None, buckets: list[str]) -> dict[str, str]:
     for bucket in buckets:
         role = next((role for role, pattern in NAMES.items() if re.fullmatch(pattern, plain(bucket))), "other")
         score = step.transitions[bucket].score if step and bucket in step.transitions else None
-        if score:
-            role = "right" if score >= PASSING_SCORE else "partly"
+        if earned := score_by_name(plain(bucket)) if score is None else score:
+            role = "right" if earned >= PASSING_SCORE else "partly"
         elif score == 0 and role in ("right", "partly", "other"):
             role = "mistake"
         roles[bucket] = role
@@ -61,4 +60,4 @@ def refusal(roles: dict[str, str]) -> str:
 
 def is_verdict(bucket: str) -> bool:
     """Whether the name says "right". One that has a score, such as `paris`, may be the answer itself."""
-    return bool(re.fullmatch(NAMES["right"], plain(bucket)))
+    return score_by_name(plain(bucket)) == 1
