@@ -1,6 +1,6 @@
 """Grading one answer in a room and playing its bucket, apart from the jobs that do so."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from activities import engine, grading
 from activities.engine.state import Heard
@@ -35,7 +35,9 @@ def judge(answer: Answer, playable: Playable, state: engine.State, first: Answer
     step, known = activity.steps[heard.question.step], []
     if not step.code and engine.decide_by_rule(step, text) is None:
         known = in_database(examples.for_turn, answer, playable.step_ids[step.key], step, heard.question)
-    return Judged(heard, grading.grade(step, heard.question, text, known))
+    grade = grading.grade(step, heard.question, text, known)
+    # A prompt with examples holds other students' words, which export and erasure could not follow there.
+    return Judged(heard, replace(grade, rendered_input="") if known else grade)
 
 
 def work_out(

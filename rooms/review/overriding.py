@@ -1,5 +1,6 @@
 """Changing a grade after the turn. The score follows, and the run stays where it is."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
@@ -82,7 +83,7 @@ def undo(teacher: User, answer: Answer) -> None:
     record(teacher, gettext_noop("Undid a decision on a grade"), answer, was)
 
 
-def replace_grade(answer: Answer, grade: Any, **changes: object) -> None:
+def replace_grade(answer: Answer, grade: Mapping[str, Any], **changes: object) -> None:
     """In the caller's transaction, on a `locked` answer."""
     new = Grade.objects.create(answer=answer, **grade)
     if previous := answer.grades.exclude(pk=new.pk).order_by("pk").last():

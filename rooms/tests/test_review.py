@@ -158,6 +158,13 @@ def test_a_grade_that_depended_on_metadata_is_reused_only_with_the_same(teacher)
     assert not AskedQuestion.objects.filter(answer=answer.pk)
 
 
+def test_an_example_reaches_the_model_but_not_another_students_record(assignment, teacher, model):
+    overriding.decide(teacher, play(assignment), "correct")
+    later = play(assignment, "runny basalt")
+    assert "melted stone" in model.calls("classify")[-1].prompt
+    assert "melted stone" not in str(exporting.export(teacher, later.author))
+
+
 def test_the_queue_puts_appeals_first_groups_alike_answers_and_keeps_its_query_count(desk, assignment, teacher):
     def queries():
         with CaptureQueriesContext(connection) as made:
