@@ -83,6 +83,12 @@ def test_undo_restores_the_grade_and_the_appeal_and_forgets_the_example(assignme
     assert stage(play(assignment)) == "model"
 
 
+def test_an_empty_queue_says_so_and_loads_no_script_for_it(desk):
+    page = desk.get("/admin/review/").text
+    assert "Nothing to review" in page
+    assert "js/review/queue" not in page
+
+
 def test_a_bad_decision_changes_nothing(desk, assignment, colleague):
     ours, theirs = play(assignment), play(assigning.assign(assignment.activity, colleague))
     for data, status in [
