@@ -91,6 +91,10 @@ def _highlight(code: str, language: str, _attributes: str) -> str:
 def _code(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> str:
     """A block's first class says which language it would be run as."""
     block = tokens[at]
+    # Code written as one content block a line arrives with a blank line round each.
+    lines = block.content.split("\n")
+    if len(lines) > 3 and not any(lines[::2]):
+        block.content = "\n".join(lines[1::2])
     if not (label := block.info.split()):
         block.attrs["class"] = f"guessed-{languages.guess(block.content)}"
     elif (name := languages.canonical(label[0])) and name != label[0]:

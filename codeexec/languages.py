@@ -14,7 +14,7 @@ _NAMES = {label: name for name, labels in _LABELS.items() for label in (name, *l
 # The first to match the start of a line wins, so a language comes before those whose marks it shares.
 _MARKS = {
     "cpp": r"#include ?<\w+>|using namespace \w+;|std::c(out|in)\b",
-    "c": r'#include ?[<"]|int main ?\(',
+    "c": r'#include ?[<"]|int main ?\(|typedef |printf\(|(int|char|float|double|void) \**\w+ ?[;=(\[]',
     "go": r"package main\b|func \w+\(.*\{$",
     "rust": r"(pub )?fn \w+[(<]|use std::|println!\(",
     "csharp": r"using System\b|Console\.Write",

@@ -55,3 +55,8 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=8), st.booleans())
 def test_nothing_runs_or_loads_from_elsewhere(pieces, by_model):
     Tags().feed(render("".join(pieces), by_model))
+
+
+def test_code_written_one_block_a_line_is_not_double_spaced():
+    assert ">one\n\n  two\n<" in render("\n\n".join(["```", "one", "", "  two", "```"]))
+    assert ">one\n\ntwo\n<" in render("```\none\n\ntwo\n```")

@@ -67,3 +67,7 @@ def test_any_text_gets_a_real_language(code):
 def test_a_bad_program_is_refused_with_the_cause(fields, cause):
     with pytest.raises(BadProgram, match=cause):
         Program(**{"language": "python", "code": "", **fields}).check()
+
+
+def test_a_fragment_of_c_is_not_taken_for_python():
+    assert guess("struct Payoff {\n    int mine;\n};") == "c"
