@@ -14,7 +14,7 @@ _NAMES = {label: name for name, labels in _LABELS.items() for label in (name, *l
 # The first to match the start of a line wins, so a language comes before those whose marks it shares.
 _MARKS = {
     "cpp": r"#include ?<\w+>|using namespace \w+;|std::c(out|in)\b",
-    "c": r'#include ?[<"]|int main ?\(|typedef |printf\(|(int|char|float|double|void) \**\w+ ?[;=(\[]',
+    "c": r'#include ?[<"]|int main ?\(|typedef ',
     "go": r"package main\b|func \w+\(.*\{$",
     "rust": r"(pub )?fn \w+[(<]|use std::|println!\(",
     "csharp": r"using System\b|Console\.Write",
@@ -25,6 +25,8 @@ _MARKS = {
     "ruby": r"puts\b(?! ?=)|require ['\"]|end$|.*\.(each|times|map) (do\b|\{)",
     "bash": r"(echo|printf|cat|ls|cd|grep|mkdir|export) (?!=)|(fi|esac|ls|pwd)$|.*; ?(do|then|done)$",
 }
+# Several languages declare things as C does, so this counts only when nothing else has matched.
+_LIKE_C = r"printf\(|(int|char|float|double|void) \**\w+ ?[;=(\[]"
 
 
 def canonical(label: str) -> str | None:
@@ -44,4 +46,5 @@ def guess(code: str) -> str:
         for word in re.findall("[a-z]+", lines[0]):
             if name := canonical(word):
                 return name
-    return next((name for name, mark in _MARKS.items() if any(re.match(mark, line) for line in lines)), "python")
+    marks = [*_MARKS.items(), ("c", _LIKE_C)]
+    return next((name for name, mark in marks if any(re.match(mark, line) for line in lines)), "python")

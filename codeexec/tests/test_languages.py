@@ -39,6 +39,8 @@ def test_a_language_is_known_by_its_extension_and_its_code(name):
         ("for n in 1 2; do\n  date\ndone", "bash"),
         ("def twice(n)\n  n * 2\nend", "ruby"),
         ("class A {\n  public static void main(String[] a) {}\n}", "java"),
+        ("int n = 1;\nSystem.out.println(n);", "java"),
+        ("struct Payoff {\n    int mine;\n};", "c"),
     ],
 )
 def test_guessing(code, name):
@@ -67,7 +69,3 @@ def test_any_text_gets_a_real_language(code):
 def test_a_bad_program_is_refused_with_the_cause(fields, cause):
     with pytest.raises(BadProgram, match=cause):
         Program(**{"language": "python", "code": "", **fields}).check()
-
-
-def test_a_fragment_of_c_is_not_taken_for_python():
-    assert guess("struct Payoff {\n    int mine;\n};") == "c"
