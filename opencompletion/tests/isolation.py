@@ -41,10 +41,13 @@ def pytest_collection_modifyitems(items):
         fixtures = set(item.fixturenames)
         if item.get_closest_marker("django_db") or fixtures & {"db", "transactional_db", "site_database"}:
             item.add_marker("database")
+        if "browser" in fixtures:
+            item.add_marker("browser")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "database: uses the database (added automatically)")
+    config.addinivalue_line("markers", "browser: drives Chromium (added automatically)")
 
 
 @pytest.fixture(scope="module")
