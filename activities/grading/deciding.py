@@ -17,7 +17,7 @@ from activities.llm.gateway import RequestRefused
 if TYPE_CHECKING:
     from activities.grading.learner import Opinion
 
-SURE = 0.75
+SURE = 0.7
 SURE_WITHOUT_MODEL = 0.8
 # The part of an option's probability that counts towards another which comes to the same thing.
 ALIKE_CREDIT = 0.25

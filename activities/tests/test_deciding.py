@@ -160,7 +160,7 @@ def test_doubt_matters_less_between_buckets_that_come_to_the_same(outside_mock, 
             transitions: {correct: {next_section_and_step: end}, incorrect: {}, off_by_one: {score: 0}}
     """
     step = read_activity(source).activity.steps["a:b"]
-    outside_mock.script(Reply("incorrect", top={"incorrect": math.log(0.7), second: math.log(0.3)}))
+    outside_mock.script(Reply("incorrect", top={"incorrect": math.log(0.65), second: math.log(0.35)}))
     assert grade(step, Question("a:b", "", "", step.question, step.buckets, {}, ""), "44").sure == sure
 
 
