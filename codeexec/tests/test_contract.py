@@ -87,9 +87,9 @@ def test_a_program_with_input_is_still_the_main_module_with_its_own_exit_code():
 
 
 def test_an_endless_loop_times_out_and_keeps_its_output():
-    result = python("print('started', flush=True)\nwhile True: pass", ttl=1)
+    result = python("print('started', flush=True)\nwhile True: pass", ttl=3)
     assert (result.status, result.stdout) == ("timeout", "started\n")
-    assert " 1 s" in result.error
+    assert " 3 s" in result.error
 
 
 def test_a_flood_of_output_fails_with_a_message():

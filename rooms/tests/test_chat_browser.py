@@ -12,7 +12,7 @@ def chat(page, text):
 
 def use_tool(page, message, name):
     message.get_by_role("button", name="Message options").click()
-    page.get_by_role("button", name=name, exact=True).click()
+    page.get_by_role("group", name="Message options").get_by_role("button", name=name, exact=True).click()
 
 
 def test_two_people_and_the_model(site, site_model, new_page):
