@@ -2,6 +2,7 @@ import csv
 import io
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from bench.mock_model import Reply, default_reply
@@ -9,6 +10,7 @@ from opencompletion.tests.stack import answer, join, link_to
 from rooms.tests.conftest import VOLCANOES
 
 
+@pytest.mark.main_job
 def test_from_upload_to_the_report(site, site_model, admin_page, new_page):
     teacher = admin_page
     teacher.get_by_role("link", name="Add an activity").click()
