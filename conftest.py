@@ -22,8 +22,10 @@ def real_activities():
 def _forget_versions():
     """Each test's rows are rolled back, and their ids are used again."""
     from activities.versions import load
+    from reports.live import grid
 
     load.cache_clear()
+    grid._columns.cache_clear()
 
 
 @pytest.fixture
