@@ -21,7 +21,6 @@ pytestmark = pytest.mark.usefixtures("model")
 def own(teacher, client, monkeypatch):
     monkeypatch.setattr(grid, "FRESH_SECONDS", 0)
     monkeypatch.setattr(grid, "CLOCK_SECONDS", 10**9)
-    grid._columns.cache_clear()
     client.force_login(teacher)
     return assigning.assign(publish(VOLCANOES.read_text(), owner=teacher).activity, teacher)
 
