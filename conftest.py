@@ -21,9 +21,12 @@ def real_activities():
 @pytest.fixture(autouse=True)
 def _forget_versions():
     """Each test's rows are rolled back, and their ids are used again."""
+    from django.core.cache import cache
+
     from activities.versions import load
     from reports.live import grid
 
+    cache.clear()
     load.cache_clear()
     grid._columns.cache_clear()
 
