@@ -123,6 +123,7 @@ IMAGE_MODELS = {
 }
 BUILTIN_MODEL = ENV.str("BUILTIN_MODEL", "")
 EMBEDDING_MODEL = ENV.str("EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2").strip()
+ENTAILMENT_MODEL = ENV.str("ENTAILMENT_MODEL", "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli").strip()
 BUILTIN_MODEL_SOCKET = SOCKET_DIR / "model.sock"
 
 AUTH_USER_MODEL = "people.User"

@@ -25,6 +25,7 @@ database_url = os.environ.get("DATABASE_URL", "")
 os.environ["OPENCOMPLETION_DATA_DIR"] = folder
 os.environ["UNSANDBOX_URL"] = "nowhere"  # so that a test which sets only the keys cannot reach the real service
 os.environ["EMBEDDING_MODEL"] = ""  # so that no test downloads it unasked
+os.environ["ENTAILMENT_MODEL"] = ""
 with contextlib.chdir(folder):
     importlib.import_module("opencompletion.settings")
 
