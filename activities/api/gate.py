@@ -5,13 +5,12 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel, ValidationError
 
 from activities.api import tokens
+from activities.api.replies import Rejected, in_json, invalid
 from activities.engine import TurnFailed
 from activities.llm.gateway import ModelUnavailable, RequestRefused
 from activities.models import ApiToken
@@ -26,26 +25,17 @@ MAX_BYTES = 256 * 1024
 CALLS = {"decide": 600, "plan": 20}
 
 
-class Rejected(Exception):
-    def __init__(self, status: int, code: str, message: str, headers: dict[str, str] | None = None) -> None:
-        self.response = JsonResponse({"error": code, "message": message}, status=status, headers=headers)
-
-
 def endpoint(kind: type[Sent]) -> Callable[[Callable[[Sent], dict[str, Any]]], View]:
     def wrap(work: Callable[[Sent], dict[str, Any]]) -> View:
-        @csrf_exempt  # A cookie counts for nothing here.
-        @never_cache
+        @in_json
         @wraps(work)
-        def respond(request: HttpRequest) -> HttpResponse:
-            try:
-                token = _token(request)
-                order = _order(request, kind)
-                _count(token, work.__name__)
-                if not connection.in_atomic_block:
-                    connection.close()  # The model may take minutes.
-                return JsonResponse(_ask(work, order))
-            except Rejected as rejection:
-                return rejection.response
+        def respond(request: HttpRequest) -> dict[str, Any]:
+            token = _token(request)  # A cookie counts for nothing here.
+            order = _order(request, kind)
+            _count(token, work.__name__)
+            if not connection.in_atomic_block:
+                connection.close()  # The model may take minutes.
+            return _ask(work, order)
 
         return respond
 
@@ -70,8 +60,7 @@ def _order(request: HttpRequest, kind: type[Sent]) -> Sent:
     try:
         return kind.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, fault['loc']))[:100] or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
-        raise Rejected(400, "invalid_request", "; ".join(faults)) from None
+        raise invalid(error) from None
 
 
 def _count(token: ApiToken, call: str) -> None:

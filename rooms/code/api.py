@@ -7,14 +7,13 @@ from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.core.exceptions import RequestDataTooBig
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import CsrfViewMiddleware
 from django.shortcuts import get_object_or_404
-from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
-from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel, Field, ValidationError
 
+from activities.api.replies import Rejected, in_json, invalid
 from codeexec import languages, running
 from codeexec.programs import MAX_TTL, BadProgram, Unavailable
 from people.models import SiteSettings, User
@@ -36,18 +35,12 @@ class Order(BaseModel):
     room: UUID | None = None
 
 
-class Rejected(Exception):
-    def __init__(self, status: int, code: str, message: str, headers: dict[str, str] | None = None) -> None:
-        self.response = JsonResponse({"error": code, "message": message}, status=status, headers=headers)
-
-
 def _admit(request: HttpRequest, methods: tuple[str, ...]) -> None:
     if request.method not in methods:
         allowed = ", ".join(methods)
         raise Rejected(405, "method_not_allowed", _("This address takes %s.") % allowed, {"Allow": allowed})
     if not request.user.is_authenticated:
         raise Rejected(401, "not_signed_in", _("Sign in or join a room first."))
-    # Checked here, because the middleware's own refusal is a page.
     if CsrfViewMiddleware(HttpResponse).process_view(request, HttpResponse, (), {}):
         raise Rejected(403, "csrf_failed", _("Send the csrftoken cookie's value in the X-CSRFToken header."))
 
@@ -57,8 +50,7 @@ def _attempt(view: View, request: HttpRequest, methods: tuple[str, ...], parts: 
         _admit(request, methods)
         return view(request, request.user, **parts)
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, fault['loc']))[:100] or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
-        raise Rejected(400, "invalid_request", "; ".join(faults)) from None
+        raise invalid(error) from None
     except RequestDataTooBig:
         raise Rejected(413, "too_large", _("That request is too large.")) from None
     except Http404:
@@ -73,15 +65,10 @@ def _attempt(view: View, request: HttpRequest, methods: tuple[str, ...], parts: 
 
 def endpoint(*methods: str) -> Callable[[View], Callable[..., HttpResponse]]:
     def wrap(view: View) -> Callable[..., HttpResponse]:
-        @csrf_exempt
+        @in_json
         @wraps(view)
-        def respond(request: HttpRequest, **parts: str) -> HttpResponse:
-            try:
-                response = JsonResponse(_attempt(view, request, methods, parts))
-            except Rejected as rejection:
-                response = rejection.response
-            add_never_cache_headers(response)
-            return response
+        def respond(request: HttpRequest, **parts: str) -> dict[str, Any]:
+            return _attempt(view, request, methods, parts)
 
         return respond
 
