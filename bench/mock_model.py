@@ -10,6 +10,7 @@
 Unscripted, it picks a step's first bucket, or NAME when the answer contains `#NAME`. It gives no probabilities,
 so the grade is sure. With `#unsure` in the answer too, that bucket gets 0.45 and the next one 0.4, so the grade is
 unsure. `model.script(unsure("correct", "incorrect"), purpose="classify")` does the same for any answer.
+Asked again with the options reversed, it repeats those probabilities, unless a test has scripted otherwise.
 As a process, `python -m bench.mock_model --speed realistic` prints its address and serves until stopped.
 """
 
@@ -35,6 +36,7 @@ SPEEDS = {"instant": (0.0, 0.0), "realistic": (0.2, 0.02)}
 FEEDBACK = "Good thinking, and clearly put. " * 20  # 100 words, sent as 100 tokens
 # Only the built-in model is told a call's purpose, so it is read from the tags in the prompt.
 TAGS = {"bucket_list": "classify", "to_translate": "translate", "language_request": "language", "run_log": "rubric"}
+TRICK = "marking_trick"  # the option that grading adds to a marked step's
 
 
 @dataclass
@@ -65,6 +67,10 @@ class Call:
             return "chat"
         tagged = next((purpose for tag, purpose in TAGS.items() if f"</{tag}>" in prompt), "feedback")
         return self.headers.get("x-purpose", tagged)
+
+    @property
+    def options(self) -> list[str]:
+        return re.findall(r"^- (.+?)(?: \(.*\))?$", self.inside("bucket_list"), re.MULTILINE)
 
     def inside(self, tag: str) -> str:
         before, closed, _ = self.prompt.rpartition(f"</{tag}>")
@@ -98,8 +104,8 @@ def picture() -> bytes:
 def default_reply(call: Call) -> Reply:
     match call.purpose:
         case "classify" | "warm":
-            options = re.findall(r"^- (.+?)(?: \(.*\))?$", call.inside("bucket_list"), re.MULTILINE)
             asked = re.findall(r"#([\w-]+)", call.inside("student_answer"))
+            options = [option for option in call.options if option != TRICK or option in asked]
             name = next((option for option in options if option in asked), options[0])
             if "unsure" in asked and "unsure" not in options:
                 return unsure(name, options[(options.index(name) + 1) % len(options)])
@@ -127,6 +133,7 @@ class MockModel:
         self._calls: list[Call] = []
         self._script: list[tuple[str | None, Reply | str]] = []
         self._held: list[str | None] = []
+        self._if_reversed: dict[tuple[str, ...], Reply] = {}
 
     def __enter__(self) -> Self:
         ready = threading.Event()
@@ -210,8 +217,15 @@ class MockModel:
         while self._held and (None in self._held or call.purpose in self._held):
             await asyncio.sleep(0.01)
         scripted = next((at for at, entry in enumerate(self._script) if entry[0] in (None, call.purpose)), None)
+        may_repeat = scripted is None and self._if_reversed and self.respond is default_reply
+        if may_repeat and (repeated := self._if_reversed.get((call.inside("student_answer"), *call.options))):
+            return repeated
         reply = self.respond(call) if scripted is None else self._script.pop(scripted)[1]
-        return Reply(reply) if isinstance(reply, str) else reply
+        if isinstance(reply, str):
+            return Reply(reply)
+        if reply.top and len(call.options) > 1:
+            self._if_reversed[call.inside("student_answer"), *reversed(call.options)] = reply
+        return reply
 
     async def _send(self, call: Call, reply: Reply, writer: asyncio.StreamWriter) -> None:
         tokens = re.findall(r"\S+\s*|\s+", reply.text) if isinstance(reply.text, str) else reply.text

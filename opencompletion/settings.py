@@ -116,6 +116,11 @@ MODEL_REASONING_HEADROOM = ENV.int("MODEL_REASONING_HEADROOM", 2048)
 MODEL_CONTEXT_TOKENS = ENV.int("MODEL_CONTEXT_TOKENS", 8192)
 MODEL_CHATS_AT_ONCE = ENV.int("MODEL_CHATS_AT_ONCE", 8)
 MODEL_FOR_PLANNING = ENV.str("MODEL_FOR_PLANNING", "").strip()
+MODEL_CALIBRATIONS = {
+    f"MODEL_{match[1]}": ENV.float(variable)
+    for variable in ENV.ENVIRON
+    if (match := re.fullmatch(r"MODEL_CALIBRATION_(\d+)", variable)) and ENV.ENVIRON[variable].strip()
+}
 IMAGE_MODELS = {
     f"MODEL_{match[1]}": ENV.ENVIRON[variable].strip()
     for variable in ENV.ENVIRON

@@ -82,8 +82,10 @@ def decide(
             shares, messages = builtin.sort(endpoint, asked, roles, answer, shown, blend)
             verdict = judged(shares, SURE)
         else:
-            option, shares, messages = outside.sort(endpoint, asked, answer, shown)
-            verdict = judged(blend(shares), SURE) if shares else (option, {}, True)
+            option, shares, messages = outside.sort(
+                endpoint, asked, roles, answer, shown, blend, lambda shares: judged(shares, SURE)[2]
+            )
+            verdict = judged(shares, SURE) if shares else (option, {}, True)
     except RequestRefused as error:
         raise TurnFailed(outside.NOT_SORTED, str(error)) from None
     return Decision(*verdict, "model", endpoint.model, version, "\n\n".join(each["content"] for each in messages))

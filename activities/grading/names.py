@@ -1,6 +1,7 @@
 """Find the bucket that a model's reply names."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 LABEL = re.compile(r"^[\W_]*bucket[*_`\s]*:[*_\s]*(.+)", re.IGNORECASE | re.MULTILINE)
@@ -9,6 +10,7 @@ STAND_INS = {"true": "yes", "false": "no"}
 
 def plain(name: str) -> str:
     """The name in lower case with underscores, less any punctuation round it."""
+    name = unicodedata.normalize("NFC", name)  # an accent typed apart from its letter would pass for punctuation
     return re.sub(r"[\s_-]+", "_", re.sub(r"^[\W_]+|(?<![\W_])[\W_]+$", "", name.casefold()))
 
 
