@@ -27,10 +27,10 @@ def for_turn(answer: Answer, step_id: int, step: Step, question: Question) -> li
 
 
 def usable(room_id: UUID, step_id: int, step: Step, circumstances: str) -> list[grading.Example]:
-    """Oldest first."""
+    """Oldest first. One that was carried on to new wording still holds for the version in which it was given."""
     found = Confirmation.objects.filter(
+        Q(wording=asking.wording(step)) | Q(answer__step=step_id),
         identity__in=models.Step.objects.filter(pk=step_id).values("identity"),
-        wording=asking.wording(step),
         circumstances=circumstances,
         is_example=True,
     )

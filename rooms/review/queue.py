@@ -1,6 +1,7 @@
 """What waits for a teacher: appeals, then provisional grades, then the random sample."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -15,6 +16,7 @@ from people.models import User
 from rooms.access import rooms_taught_by
 from rooms.models import Answer, Confirmation
 from rooms.review import access, asking, sampling
+from rooms.unsure.asking import apart
 
 SHOWN = 200
 SAMPLE_SHOWN = 20
@@ -64,9 +66,25 @@ def groups(answers: QuerySet[Answer]) -> list[Group]:
     found = []
     for same in alike.values():
         step, question = asking.question_of(same[0])
-        for places in grading.similar_groups([answer.text for answer in same]):
-            found.append(Group(question, list(step.buckets), [same[place] for place in places]))
-    return sorted(found, key=lambda group: group.consequence, reverse=True)
+        found += [Group(question, list(step.buckets), similar) for similar in _similar(same)]
+    return _in_order(found)
+
+
+def _similar(answers: list[Any]) -> Iterator[list[Any]]:
+    """First words are compared alone too: a reply of "not sure" would hide that only one of them says "not"."""
+    for places in grading.similar_groups([apart(answer.text, answer.added)[0] for answer in answers]):
+        begun_alike = [answers[place] for place in places]
+        for whole in grading.similar_groups([answer.text for answer in begun_alike]):
+            yield [begun_alike[place] for place in whole]
+
+
+def _in_order(found: list[Group]) -> list[Group]:
+    """Cards of one urgency stay together by step, so that a teacher reads each question once."""
+    together = defaultdict(list)
+    for group in sorted(found, key=lambda group: group.consequence, reverse=True):
+        urgency = next(place for place, count in enumerate(group.consequence) if count)
+        together[urgency, group.answers[0].step.identity].append(group)
+    return [group for cards in together.values() for group in cards]
 
 
 def held_back(teacher: User) -> list[tuple[access.Current, int]]:

@@ -75,10 +75,11 @@ def _next_case(regrade: Regrade) -> Case | None:
     if asking.varies(step) and not hasattr(answer, "asked_question"):
         return None
     circumstances = asking.circumstances(answer.run.version_id, step, question)
-    now = access.current({regrade.identity})[regrade.identity]
+    now, step_id = access.current({regrade.identity})[regrade.identity], answer.step_id
+    assert step_id is not None, "only a graded answer is regraded"
     if now.step.question == step.question and not (circumstances or asking.varies(now.step) or now.step.code):
-        step, question = now.step, asking.plain_question(now.version.pk, now.step)
-    return answer, step, question, examples.usable(answer.run.room_id, now.row.pk, step, circumstances)
+        step_id, step, question = now.row.pk, now.step, asking.plain_question(now.version.pk, now.step)
+    return answer, step, question, examples.usable(answer.run.room_id, step_id, step, circumstances)
 
 
 @transaction.atomic
@@ -96,6 +97,11 @@ def _store(regrade: Regrade, case: Case | None, grade: grading.Grade | None) -> 
                 score=answer.score if grade.bucket == answer.bucket else bucket_score(step, grade.bucket),
                 grade={name: getattr(grade, name) for name in overriding.HOW},
             )
+
+
+def asked_differently(regrade: Regrade, now: access.Current) -> int:
+    """How many of its answers were to another question than the step now asks."""
+    return Answer.objects.filter(pk__in=regrade.answer_ids).exclude(step__question=now.row.question).count()
 
 
 def changes_of(regrade: Regrade) -> QuerySet[RegradeChange]:

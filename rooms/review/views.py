@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
-from activities.access import may_edit
 from people.access import SignedIn, teachers_only
 from rooms.access import Refused
 from rooms.models import Regrade
@@ -29,7 +28,9 @@ def _ids(request: SignedIn, name: str) -> list[int]:
 def waiting(request: SignedIn) -> HttpResponse:
     groups = queue.groups(access.graded_for(request.user))
     context = {"groups": groups, "counts": queue.counts(request.user), "held_back": queue.held_back(request.user)}
-    return render(request, "review/queue.html", context | {"total": sum(len(group.answers) for group in groups)})
+    context["total"] = sum(len(group.answers) for group in groups)
+    context["steps"] = {group.answers[0].step.identity: group.answers[0].step for group in groups}.values()
+    return render(request, "review/queue.html", context)
 
 
 @teachers_only
@@ -90,7 +91,6 @@ def step(request: SignedIn, identity: UUID) -> HttpResponse:
     context = {
         "now": now,
         "identity": identity,
-        "may_edit": may_edit(teacher, now.version.activity),
         "agreement": sampling.agreement(teacher, identity),
         "one_in": sampling.ONE_IN,
         "examples": examples.confirmed(teacher, identity).filter(wording=asking.wording(now.step)).count(),
@@ -129,5 +129,8 @@ def regrade(request: SignedIn, identity: UUID) -> HttpResponse:
             regrading.changes_of(job).select_related("answer__author", "answer__confirmation") if job.ready else []
         )
         context = {"now": now, "identity": identity, "job": job, "total": len(job.answer_ids), "changes": changes}
+        if job.ready:
+            context["asked_differently"] = regrading.asked_differently(job, now)
+            context["held_back"] = examples.held_back(request.user, identity, now.step).count()
         return render(request, "review/regrade.html", context)
     return redirect("review-step", identity)

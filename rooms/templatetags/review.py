@@ -2,6 +2,8 @@ from django import template
 from django.utils.translation import gettext_lazy as _
 
 from rooms.live.leading import bucket_label
+from rooms.models import Answer
+from rooms.unsure.asking import apart
 
 register = template.Library()
 register.filter(bucket_label)
@@ -14,6 +16,11 @@ STAGES = {
     "model": _("The model"),
     "teacher": _("A teacher"),
 }
+
+
+@register.filter
+def in_parts(answer: Answer) -> tuple[str, str]:
+    return apart(answer.text, answer.added)
 
 
 @register.filter

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from activities import drafts
 from activities.format import editing
 from activities.models import Step
+from activities.publishing import publish
 from bench.mock_model import Reply
 from rooms import assigning, sweeper
 from rooms.models import Answer, Proposal
@@ -14,7 +15,7 @@ from rooms.queues import PROPOSE
 from rooms.review import access, overriding
 from rooms.review.plan import evidence, proposing
 from rooms.safety import erasing
-from rooms.tests.conftest import Student
+from rooms.tests.conftest import VOLCANOES, Student
 
 pytestmark = pytest.mark.django_db
 OLD, NEW = "SECRET KEY. Magma is correct.", "Magma is correct, however it is spelt."
@@ -122,6 +123,12 @@ def test_changed_instructions_are_not_replaced_unawares(lesson):
     assert lesson.drafted == NEW
 
 
+def test_a_teacher_who_cannot_edit_is_shown_the_way_to_a_proposal(lesson, colleague):
+    Student(assigning.assign(lesson.activity, colleague), "Student").play("magma")
+    lesson.client.force_login(colleague)
+    assert lesson.url in lesson.client.get(f"/admin/review/step/{lesson.identity}/").text
+
+
 def test_a_step_that_has_left_the_draft_is_explained(lesson):
     lesson.answered("magmer", "correct")
     page = lesson.propose()
@@ -177,6 +184,22 @@ def test_similar_unsure_answers_are_offered_as_a_bucket(lesson):
     step = drafts.read(drafts.of(lesson.activity).source).activity.steps["inside:rock"]
     assert step.buckets[-1] == "says_lava"
     assert step.tokens_for_ai == f"{OLD}\nsays_lava: Gives its name above ground."
+
+
+def test_a_bucket_is_offered_whatever_was_added_and_after_the_queue_is_cleared(lesson):
+    def offered():
+        return lesson.client.get(lesson.url).context["groups"]
+
+    for reply in ("not sure", "that is all I know", "my book has a picture"):
+        answer = lesson.answered("lava")
+        Answer.objects.filter(pk=answer.pk).update(text=f"lava\n{reply}", added=reply, provisional=True)
+    assert offered() == [["lava"] * 3]
+    for bucket, groups in [("correct", []), ("incorrect", [["lava"] * 3])]:
+        for answer in Answer.objects.all():
+            overriding.decide(lesson.teacher, answer, bucket)
+        assert offered() == groups
+    publish(editing.add_bucket(VOLCANOES.read_text(), "inside:rock", "lava", {}).source, activity=lesson.activity)
+    assert offered() == []
 
 
 def test_the_pages_queries_do_not_grow_with_answers(lesson, django_assert_num_queries):

@@ -191,6 +191,38 @@ def test_the_queue_puts_appeals_first_groups_alike_answers_and_keeps_its_query_c
     assert queries() == few
 
 
+def test_a_reply_is_labelled_and_does_not_hide_a_not(desk, assignment, teacher):
+    answer = play(assignment)
+    many(answer, 1, text="it is not hot rock\nI think", added="I think", provisional=True)
+    many(answer, 1, text="it is hot rock\nnot sure", added="not sure", provisional=True)
+    assert [len(group.answers) for group in queue.groups(access.graded_for(teacher).filter(queue.DOUBTED))] == [1, 1]
+    assert "Asked to say more:</span> <bdi>not sure" in desk.get("/admin/review/").text
+
+
+def test_a_steps_cards_come_together_after_the_appeals(first, teacher):
+    rock, gas = first.play("magma"), first.play("vapour")
+    for answer, count, text in [(rock, 4, "lava"), (gas, 3, "smoke"), (rock, 2, "cheese")]:
+        many(answer, count, text=text, provisional=True)
+    many(gas, 1, text="mist", appealed=timezone.now())
+    found = queue.groups(access.graded_for(teacher).filter(queue.DOUBTED))
+    assert [group.answers[0].text for group in found] == ["mist", "lava", "cheese", "smoke"]
+
+
+def test_examples_carried_to_a_new_question_still_regrade_the_old(desk, assignment, teacher):
+    decided, other = play(assignment), play(assignment)
+    identity = decided.step.identity
+    overriding.decide(teacher, decided, "correct")
+    publish(SOURCE.replace("called underground", "named underground"), activity=assignment.activity)
+    assert "1 example is left out" in desk.get(f"/admin/improve/{identity}/").text
+    held = [Confirmation.objects.get().pk]
+    examples.reconsider(teacher, identity, access.step_for(teacher, identity).step, held, held)
+    regrading.start(teacher, identity)
+    regrading.work_through(Regrade.objects.get().pk)
+    page = desk.get(f"/admin/review/step/{identity}/regrade/")
+    assert [(change.answer, change.grade["bucket"]) for change in page.context["changes"]] == [(other, "correct")]
+    assert "1 answer was to an earlier wording" in page.text
+
+
 def test_agreement_counts_the_random_sample_alone(desk, assignment, teacher):
     answer = play(assignment)
     copies = many(answer, 1000)

@@ -59,6 +59,12 @@ def together(step: Step, first: Answer, reply: str) -> tuple[str, str | None]:
     return f"{first.text}\n{reply}", None
 
 
+def apart(text: str, added: str) -> tuple[str, str]:
+    """What was first said, and the reply if `together` joined one to it."""
+    first = text.removesuffix(f"\n{added}") if added else text
+    return first, added if first != text else ""
+
+
 def close(first: Answer) -> None:
     """In the transaction that applies the reply."""
     Answer.objects.filter(pk=first.pk).update(status=Answer.Status.CONTINUED)

@@ -8,9 +8,12 @@ from activities import grading
 from activities.grading.roles import roles_of
 from activities.grading.wording import spelling
 from activities.planning import MOST_MISSES
+from activities.versions import load
+from mastery.scoring import PASSING_SCORE
 from people.models import User
 from rooms.models import Confirmation
 from rooms.review import access, asking, examples
+from rooms.unsure.asking import apart
 
 MOST_READ = 500
 # Were every miss shown to the model, only answers that it already gets right would be left to score on.
@@ -52,9 +55,17 @@ def split(teacher: User, now: access.Current) -> Split:
 def misfits(teacher: User, now: access.Current) -> list[list[str]]:
     """Groups of similar answers that were unsure or taken as beside the point, the largest first."""
     unrelated = [bucket for bucket, role in roles_of(now.step, now.step.buckets).items() if role == "unrelated"]
+    # Clearing the queue puts each answer in the nearest bucket, which does not show that it fits.
+    settled = Q(confirmation__was_provisional=True) & (Q(score=None) | Q(score__lt=PASSING_SCORE))
     answers = access.graded_for(teacher).filter(
-        Q(provisional=True) | Q(bucket__in=unrelated), step__identity=now.row.identity, is_program=False
+        Q(provisional=True) | Q(bucket__in=unrelated) | settled, step__identity=now.row.identity, is_program=False
     )
-    texts = list(answers.order_by("-pk").values_list("text", flat=True)[:MOST_READ])
+    rows = answers.order_by("-pk").values_list("text", "added", "confirmation", "run__version", "step__key")
+    texts = [
+        apart(text, added)[0]
+        for text, added, decided, version, key in rows[:MOST_READ]
+        # No regrade moves a decided answer, so it would still be offered after its bucket had been added.
+        if not decided or set(now.step.buckets) <= set(load(version).activity.steps[key].buckets)
+    ]
     groups = [group for group in grading.similar_groups(texts) if len(group) >= LEAST_IN_GROUP]
     return [[texts[index] for index in group] for group in groups[:MOST_GROUPS]]

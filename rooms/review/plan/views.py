@@ -19,7 +19,7 @@ from activities.format.templates import keys_used
 from people.access import SignedIn, teachers_only
 from people.models import User
 from rooms.models import Proposal
-from rooms.review import access
+from rooms.review import access, examples
 from rooms.review.plan import accepting, drafting, evidence, proposing
 
 
@@ -72,6 +72,7 @@ def _show(request: SignedIn, now: access.Current, error: str = "") -> HttpRespon
         "proposal": proposal,
         "progress": _progress(proposal),
         "misses": evidence.split(request.user, now).misses,
+        "held_back": examples.held_back(request.user, now.row.identity, now.step).count(),
         "groups": evidence.misfits(request.user, now),
     }
     if proposal and proposal.status == Proposal.Status.READY:
