@@ -28,9 +28,9 @@ def _ids(request: SignedIn, name: str) -> list[int]:
 def waiting(request: SignedIn) -> HttpResponse:
     groups = queue.groups(access.graded_for(request.user))
     context = {"groups": groups, "counts": queue.counts(request.user), "held_back": queue.held_back(request.user)}
-    context["total"] = sum(len(group.answers) for group in groups)
-    context["steps"] = {group.answers[0].step.identity: group.answers[0].step for group in groups}.values()
-    return render(request, "review/queue.html", context)
+    met = {group.answers[0].step.identity: group.answers[0].step for group in groups}
+    total = sum(len(group.answers) for group in groups)
+    return render(request, "review/queue.html", context | {"total": total, "steps": met.values()})
 
 
 @teachers_only

@@ -202,6 +202,13 @@ def test_a_bucket_is_offered_whatever_was_added_and_after_the_queue_is_cleared(l
     assert offered() == []
 
 
+def test_a_group_forms_round_its_most_typical_answer(lesson):
+    for text in ("from the soil", "it gets food from the soil", "from the soil and dirt", "the soil"):
+        Answer.objects.filter(pk=lesson.answered(text).pk).update(text=text, provisional=True)
+    (group,) = lesson.client.get(lesson.url).context["groups"]
+    assert (group[0], len(group)) == ("from the soil", 4)
+
+
 def test_the_pages_queries_do_not_grow_with_answers(lesson, django_assert_num_queries):
     lesson.answered("magmer", "correct")
     lesson.client.get(lesson.url)

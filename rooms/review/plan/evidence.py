@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from activities import grading
 from activities.grading.roles import roles_of
-from activities.grading.wording import spelling
+from activities.grading.wording import ALIKE, overlap, spelling, wording
 from activities.planning import MOST_MISSES
 from activities.versions import load
 from mastery.scoring import PASSING_SCORE
@@ -67,5 +67,13 @@ def misfits(teacher: User, now: access.Current) -> list[list[str]]:
         # No regrade moves a decided answer, so it would still be offered after its bucket had been added.
         if not decided or set(now.step.buckets) <= set(load(version).activity.steps[key].buckets)
     ]
+    texts = _typical_first(texts)
     groups = [group for group in grading.similar_groups(texts) if len(group) >= LEAST_IN_GROUP]
     return [[texts[index] for index in group] for group in groups[:MOST_GROUPS]]
+
+
+def _typical_first(texts: list[str]) -> list[str]:
+    """A group forms round its first text, so one from its edge would split it."""
+    terms = [wording(text).terms for text in texts]
+    near = {own: sum(overlap(own, other) >= ALIKE for other in terms) for own in set(terms)}
+    return sorted(texts, key=lambda text: -near[wording(text).terms])
