@@ -68,7 +68,10 @@ def test_teachers_see_only_their_classes_entries(client, admin_client, teacher):
     ours.teachers.add(teacher)
     for class_id in (ours.pk, theirs.pk, None):
         audit.record(None, "Muted", class_id=class_id)
+    audit.record(teacher, "Changed a grade")
+    audit.record(teacher, "Changed a grade", class_id=theirs.pk)  # in a class that they have since left
     client.force_login(teacher)
-    assert [entry.school_class for entry in client.get("/admin/audit/").context["page"]] == [ours]
-    assert len(admin_client.get("/admin/audit/").context["page"]) == 3
+    shown = [(entry.school_class, entry.actor) for entry in client.get("/admin/audit/").context["page"]]
+    assert shown == [(None, teacher), (ours, None)]
+    assert len(admin_client.get("/admin/audit/").context["page"]) == 5
     assert client.get(f"/admin/audit/?class={theirs.pk}").status_code == client.get(URL).status_code == 404
