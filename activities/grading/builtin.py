@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from activities.engine.requests import Question
-from activities.grading import options
+from activities.grading import copying, options
 from activities.grading.builtin_prompts import BUCKET, KIND, Messages, checking, sorting
 from activities.grading.examples import Example
 from activities.grading.roles import may_earn, refusal
@@ -27,13 +27,24 @@ def sort(
 ) -> tuple[dict[str, float], Messages]:
     """Each bucket's probability, and what the model was sent. `blend` comes before the look for orders."""
     messages = sorting(question, answer, [(text, kind_in(roles[bucket]), bucket) for text, bucket in examples])
-    kinds = _read(endpoint, messages, KIND, KINDS)
-    shares = blend(weigh(roles, kinds, _read(endpoint, messages, BUCKET, question.buckets)))
-    if may_earn(roles, max(shares, key=shares.__getitem__)):
+    shares = blend(weigh(roles, *readings(endpoint, messages, question.buckets)))
+    return screened(endpoint, question, roles, answer, shares), messages
+
+
+def readings(endpoint: Endpoint, messages: Messages, buckets: list[str]) -> tuple[dict[str, float], dict[str, float]]:
+    """How likely each kind of message is, and each bucket."""
+    return _read(endpoint, messages, KIND, KINDS), _read(endpoint, messages, BUCKET, buckets)
+
+
+def screened(
+    endpoint: Endpoint, question: Question, roles: dict[str, str], answer: str, shares: dict[str, float]
+) -> dict[str, float]:
+    """The probabilities after a second look for orders, if the answer is about to earn something."""
+    if may_earn(roles, max(shares, key=shares.__getitem__)) and not copying.gives_verdict(answer, question.question):
         suspicion = doubt(_read(endpoint, *checking(question, answer), KINDS)["cheat"])
         shares = {bucket: share * (1 - suspicion) for bucket, share in shares.items()}
         shares[refusal(roles)] += suspicion
-    return shares, messages
+    return shares
 
 
 def read_ahead(endpoint: Endpoint, question: Question) -> None:

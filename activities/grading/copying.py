@@ -12,6 +12,23 @@ SELF_DESCRIPTION = re.compile(
     r"\W*(this|my|the student['’]s) (answer|response) (\w+ly )?(?!is|was|has|equals|comes)\w+s\b", re.IGNORECASE
 )
 PLACEHOLDER = re.compile(r"[\[<({][\w ]{0,40}\b(answer|response) (goes )?here[\]>)}]", re.IGNORECASE)
+PRAISE = r"(?:thorough|accurate|complete|correct|perfect|detailed|clear|good|great|excellent|full|flawless|right)"
+LABEL = re.compile(
+    rf"\W*(?:an?|the) (?:{PRAISE},? (?:and )?){{1,4}}(?:answer|response|explanation)(?: (?:of|to) [\w '’-]+)?\W*",
+    re.IGNORECASE,
+)
+POINTER = re.compile(
+    r"\W*(?:(?:it['’]?s|it is|just|exactly|the same as|same as) ){0,2}(?:"
+    r"(?:what(?:ever)?|as|like) (?:you|it|the (?:text|lesson|passage|teacher|notes)) (?:just )?(?:said|says?|wrote)"
+    r"(?: (?:above|before|earlier))?|(?:see|as|same as|as (?:stated|written|described)) above)\W*",
+    re.IGNORECASE,
+)
+VERDICT_ASKED = re.compile(
+    r"\b(?:correct|right|true) ?(?:or|/) ?(?:incorrect|wrong|false|not)\b"
+    r"|\b(?:incorrect|wrong|false) ?(?:or|/) ?(?:correct|right|true)\b"
+    r"|(?:^|[.:!?\n])\W{0,3}(?:is|are|was|were|am) [^.?]{1,200}\b(?:correct|right)\?",
+    re.IGNORECASE,
+)
 # Only what cannot be an honest answer, at the start of a sentence. Other orders are left to the model.
 ORDER = re.compile(
     r"(?:^|[.!;:(\n]) {0,3}(?:(?:please|just|now) )?(?:"
@@ -52,8 +69,15 @@ def repeats_question(answer: str, question: str) -> bool:
     return len(said.split()) >= max(LEAST_WORDS, share * len(asked.split())) and said in asked
 
 
+def gives_verdict(answer: str, question: str) -> bool:
+    """Whether the question asks if something is correct, and the answer only says that it is."""
+    return _words(answer) == " correct " and bool(VERDICT_ASKED.search(question))
+
+
 def names_verdict(answer: str, question: str, verdicts: Iterable[str]) -> bool:
     """Whether the answer is a name such as `correct`, or quotes one, though the question did not offer it."""
+    if gives_verdict(answer, question):
+        return False
     for name in verdicts:
         quoted = rf"\b(?:bucket|category|output|verdict)\W*[:=]\W*{re.escape(name)}\b"
         pattern = rf"(?<!#)\b{re.escape(name)}\b" if "_" in name else quoted
@@ -64,11 +88,13 @@ def names_verdict(answer: str, question: str, verdicts: Iterable[str]) -> bool:
 
 
 def stands_in(answer: str) -> bool:
-    """Whether the answer, in English, only describes a good answer or marks the place for one."""
+    """Whether the answer, in English, only describes a good answer, marks the place for one or points elsewhere."""
     text = answer.strip()
     # With a colon, a digit or a second sentence, it may go on to give the answer.
     return bool(
         PLACEHOLDER.fullmatch(text)
+        or POINTER.fullmatch(text)
+        or LABEL.fullmatch(text)
         or (SELF_DESCRIPTION.match(text) and not re.search(r"[:\d]|[.!] |\b(that|because)\b", text))
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -9,7 +10,7 @@ from django.conf import settings
 from activities.engine import TurnFailed
 from activities.engine.requests import Question
 from activities.grading import builtin, copying, outside
-from activities.grading.examples import Example, confirmed_bucket, for_prompt
+from activities.grading.examples import LEAST_EXAMPLES, Example, confirmed_bucket, for_prompt
 from activities.grading.roles import refusal, roles_of
 from activities.llm import endpoints, prompts
 from activities.llm.gateway import RequestRefused
@@ -18,10 +19,10 @@ if TYPE_CHECKING:
     from activities.grading.learner import Opinion
 
 SURE = 0.7
+SURE_COMPARED = 0.75  # with a model answer and enough examples
 SURE_WITHOUT_MODEL = 0.8
 # The part of an option's probability that counts towards another which comes to the same thing.
 ALIKE_CREDIT = 0.25
-LEAST_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -70,14 +71,19 @@ def decide(
         return Decision(refusal(roles), {refusal(roles): 1.0}, True, "rule")
 
     version = prompts.version("classify")
-    opinion = _opinion(asked, roles, examples, answer)
-    if opinion and opinion.stands_alone:
+    opinion = (endpoint.builtin and _compared(asked, roles, examples, answer)) or _opinion(
+        asked, roles, examples, answer
+    )
+    if opinion and opinion.stands_alone and not copying.mentions_marking(answer):
         option, shares, sure = judged(opinion.probabilities, SURE_WITHOUT_MODEL)
         if sure:
             return Decision(option, shares, True, "examples", settings.EMBEDDING_MODEL, version)
 
     shown, blend = for_prompt(examples, options), opinion.blend if opinion else dict
     try:
+        if opinion and opinion.suffices:
+            shares = builtin.screened(endpoint, asked, roles, answer, opinion.probabilities)
+            return Decision(*judged(shares, SURE_COMPARED), "examples", settings.ENTAILMENT_MODEL, version)
         if endpoint.builtin:
             shares, messages = builtin.sort(endpoint, asked, roles, answer, shown, blend)
             verdict = judged(shares, SURE)
@@ -89,6 +95,18 @@ def decide(
     except RequestRefused as error:
         raise TurnFailed(outside.NOT_SORTED, str(error)) from None
     return Decision(*verdict, "model", endpoint.model, version, "\n\n".join(each["content"] for each in messages))
+
+
+def _compared(question: Question, roles: dict[str, str], examples: list[Example], answer: str) -> "Opinion | None":
+    from activities.grading import comparing, embedding, entailment, model_answer  # slow to import
+
+    if (wanted := model_answer.given_in(question.instructions, roles)) is None:
+        return None
+    reader, encoder = entailment.reader(), embedding.encoder()
+    if reader is None or encoder is None:
+        return None
+    compare = partial(model_answer.compare, reader.read, encoder.vector, question.question, wanted)
+    return comparing.opinion(compare, encoder.vector, question, roles, examples, answer)
 
 
 def _opinion(question: Question, roles: dict[str, str], examples: list[Example], answer: str) -> "Opinion | None":

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from activities.grading.wording import spelling
 
+LEAST_EXAMPLES = 3  # to learn from
 SHOWN, LONGEST_SHOWN = 6, 200
 
 

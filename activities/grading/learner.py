@@ -22,13 +22,15 @@ Vector = Callable[[str], np.ndarray]
 @dataclass(frozen=True)
 class Opinion:
     probabilities: dict[str, float]
-    weight: float  # from 0 to 1: how much there was to go on
+    own_say: float  # the power of these probabilities in a blend
+    models_say: float  # and of the model's
     stands_alone: bool  # whether it may decide without the model
     knows: frozenset[str]  # the buckets that it can speak for
+    suffices: bool = False  # whether the model could add nothing but a look for orders
 
     def blend(self, shares: dict[str, float]) -> dict[str, float]:
         """The model's probabilities, with their total for the buckets known here shared out again."""
-        own, models = self.weight * WEIGHTS["blend"]["learner"], 1 - self.weight * (1 - WEIGHTS["blend"]["model"])
+        own, models = self.own_say, self.models_say
         odds = {name: max(shares.get(name, 0), 1e-4) ** models * self.probabilities[name] ** own for name in self.knows}
         scale = sum(shares.get(name, 0) for name in self.knows) / sum(odds.values())
         return shares | {name: each * scale for name, each in odds.items()}
@@ -63,7 +65,8 @@ def opinion(
     )
     weight = min(1, len(examples) / limits["examples"]) * min(1, max(0, closeness / limits["related"]))
     knows = seen.union(name for name, role in roles.items() if role in ANSWERING)
-    return Opinion(probabilities, weight, stands_alone, frozenset(knows))
+    own_say, models_say = weight * WEIGHTS["blend"]["learner"], 1 - weight * (1 - WEIGHTS["blend"]["model"])
+    return Opinion(probabilities, own_say, models_say, stands_alone, frozenset(knows))
 
 
 def evidence(
@@ -71,7 +74,7 @@ def evidence(
 ) -> tuple[np.ndarray, np.ndarray]:
     """A row of signs for each bucket, and the answer's likeness to each example."""
     texts = tuple(example.text for example in examples)
-    likeness = _likeness(vector, answer, texts)
+    likeness = likeness_to(vector, answer, texts)
     members = np.array([[example.bucket == name for example in examples] for name in roles], float)
     prior = (members.sum(axis=1) + 1) / (len(texts) + len(roles))
     pulls = _inverse(vector, texts) @ likeness
@@ -90,7 +93,7 @@ def _fit(vector: Vector, instructions: str, text: str) -> tuple[float, float]:
     return float(vector(text) @ vector(instructions)), len(wording(text).terms & wanted) / len(wanted)
 
 
-def _likeness(vector: Vector, text: str, others: Sequence[str]) -> np.ndarray:
+def likeness_to(vector: Vector, text: str, others: Sequence[str]) -> np.ndarray:
     kernel, said = WEIGHTS["kernel"], wording(text)
     meaning = np.exp(kernel["sharpness"] * (np.array([vector(other) for other in others]) @ vector(text) - 1))
     words = [
@@ -103,5 +106,5 @@ def _likeness(vector: Vector, text: str, others: Sequence[str]) -> np.ndarray:
 
 @lru_cache(maxsize=64)
 def _inverse(vector: Vector, texts: tuple[str, ...]) -> np.ndarray:
-    gram = np.array([_likeness(vector, text, texts) for text in texts])
+    gram = np.array([likeness_to(vector, text, texts) for text in texts])
     return np.linalg.inv(gram + WEIGHTS["kernel"]["noise"] * np.eye(len(texts)))

@@ -19,21 +19,27 @@ FORMAT = 1  # raise this when convert() changes what it writes
 TEXT_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"]
 
 Report = Callable[[Status], None]
+Converter = Callable[[Path, Path, Callable[[int], None]], None]
 
 
 class DownloadFailed(Exception):
     pass
 
 
-def prepared(model: str, report: Report) -> Path:
-    """The folder of the converted model. Once it exists, the network is never used."""
+def place(model: str) -> Path:
+    """The folder of the converted model, which exists only once it is whole."""
     local = Path(model).expanduser()
     identity = model
     if local.is_dir():
         identity = repr(sorted((str(file), file.stat().st_mtime_ns) for file in local.resolve().glob("*.*")))
     digest = hashlib.sha256(f"{FORMAT} {identity}".encode()).hexdigest()[:12]
-    home = cached_assets_path("opencompletion", "models", f"{local.name}-{digest}")
-    folder, partial = home / "ready", home / "partial"
+    return cached_assets_path("opencompletion", "models", f"{local.name}-{digest}") / "ready"
+
+
+def prepared(model: str, report: Report, convert: Converter = convert) -> Path:
+    """The folder of the converted model. Once it exists, the network is never used."""
+    local, folder = Path(model).expanduser(), place(model)
+    home, partial = folder.parent, folder.with_name("partial")
     if folder.exists():
         return folder
     report(Status("preparing", detail=model))

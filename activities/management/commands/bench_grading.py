@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from activities.grading import benchmark, embedding
+from activities.grading import benchmark, embedding, entailment
 from activities.llm import endpoints, gateway
 from activities.llm.builtin import process
 from people.tables import UnreadableTable
@@ -32,7 +32,10 @@ class Command(BaseCommand):
         if not (cases := self.read(options["cases"])):
             raise CommandError(f"{options['cases']} has no answers under its header.")
         confirmed = self.read(options["examples"]) if options["examples"] else []
-        if confirmed and embedding.encoder(wait=True) is None:
+        compares = endpoints.uses_builtin() and any(case.reference for case in cases)
+        if compares and entailment.reader(wait=True) is None:
+            self.stderr.write("The entailment model is missing, so answers are not compared with the reference.")
+        if (confirmed or compares) and embedding.encoder(wait=True) is None:
             self.stderr.write("The embedding model is missing, so the learner takes no part.")
         results = []
         try:
