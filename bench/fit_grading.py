@@ -72,7 +72,8 @@ def fit_all(files: list[Path], cache: dict[Any, Any]) -> None:
     reader, encoder = entailment.reader(wait=True), embedding.encoder(wait=True)
     if reader is None or encoder is None:
         raise SystemExit("The entailment and embedding models are both needed.")
-    cases, places, readings, for_model = [], [], [], []
+    cases: list[benchmark.Case] = []
+    places, readings, for_model = [], [], []
     for source, file in enumerate(files):
         for number, answers in enumerate(found := questions(file, held_out=False)):
             # The chat model is slow, so it reads about 140 answers of a file.
@@ -108,7 +109,7 @@ def fit_all(files: list[Path], cache: dict[Any, Any]) -> None:
     report("head", compared := crossed(fit_head, rows, labels, folds), slice(None))
 
     known = [
-        (Example(c.answer, c.label), Comparison(*rest)) for c, *rest in zip(cases, readings, compared, strict=True)
+        (Example(c.answer, c.label), Comparison(r, odds)) for c, r, odds in zip(cases, readings, compared, strict=True)
     ]
     scored, plain, tables = [], [], []
     for place in sorted(set(places)):
