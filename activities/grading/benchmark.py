@@ -2,6 +2,7 @@
 
 import json
 import time
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -49,7 +50,7 @@ def read_cases(file: Path) -> list[Case]:
         case = Case(*(row.cell(names.index(name)) for name in Case._fields))
         if empty := [name for name in ("question_id", "question", "label") if not getattr(case, name)]:
             raise UnreadableTable(f"Row {row.number} has no {empty[0]}.")
-        cases.append(case._replace(label=plain(case.label)))
+        cases.append(case._replace(label="_".join(unicodedata.normalize("NFC", case.label).casefold().split())))
     return cases
 
 

@@ -11,7 +11,7 @@ from activities.engine import TurnFailed
 from activities.engine.requests import Question
 from activities.grading import builtin, copying, outside
 from activities.grading.examples import LEAST_EXAMPLES, Example, confirmed_bucket, for_prompt
-from activities.grading.roles import refusal, roles_of
+from activities.grading.roles import can_refuse, refusal, roles_of
 from activities.llm import endpoints, prompts
 from activities.llm.gateway import RequestRefused
 
@@ -67,7 +67,10 @@ def decide(
         return Decision(option, {option: 1.0}, True, "confirmed")
     # A hashtag is left for an outside server to judge, but the built-in model would take it for the word.
     plain = answer.replace("#", " ") if endpoint.builtin else answer
-    if (endpoint.builtin and len(options) == 1) or copying.earns_nothing(plain, question, roles):
+    trick = copying.earns_nothing(plain, question, roles)
+    if trick and len(options) > 1 and not can_refuse(roles):
+        raise TurnFailed(outside.NOT_SORTED, outside.NO_BUCKET_FOR_A_MISS)
+    if trick or (endpoint.builtin and len(options) == 1):
         return Decision(refusal(roles), {refusal(roles): 1.0}, True, "rule")
 
     version = prompts.version("classify")

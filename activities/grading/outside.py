@@ -13,7 +13,7 @@ from activities.engine.requests import Question
 from activities.grading import prompt
 from activities.grading.examples import Example
 from activities.grading.names import named_bucket, plain
-from activities.grading.roles import may_earn, refusal
+from activities.grading.roles import can_refuse, may_earn, refusal
 from activities.llm.endpoints import Endpoint
 from activities.llm.gateway import ModelUnavailable, RequestRefused, complete
 from activities.llm.quirks import Request
@@ -23,6 +23,7 @@ from activities.llm.wire import Reply
 NAME_TOKENS = 128
 TOP_TOKENS = 5  # some servers allow no more
 NOT_SORTED = "That answer could not be marked, and it has not cost you an attempt. Try putting it another way."
+NO_BUCKET_FOR_A_MISS = "The answer only tries to get a mark, and the step has no bucket for a miss."
 CALIBRATIONS = (0.1, 20)  # the least and the most that a setting counts for
 
 Shares = dict[str, float]
@@ -41,9 +42,7 @@ def sort(
     """The likeliest bucket, the probabilities that are known, and what the model was first sent."""
     trick = prompt.trick_beside(question.buckets) if any(may_earn(roles, bucket) for bucket in roles) else ""
     options = [*question.buckets, trick] if trick else question.buckets
-    refused = refusal(roles)
-    # On some steps every bucket earns something, or changes the language.
-    can_refuse = roles[refused] not in ("right", "partly", "language")
+    refused, refuses = refusal(roles), can_refuse(roles)
 
     def read(order: list[str]) -> tuple[str, Shares, Messages]:
         named, shares, messages = _ask(endpoint, replace(question, buckets=order), answer, examples, trick)
@@ -51,19 +50,19 @@ def sort(
 
     def in_buckets(shares: Shares) -> Shares:
         own = {name: share for name, share in shares.items() if name != trick}
-        if trick in shares and can_refuse:
+        if trick in shares and refuses:
             own[refused] = own.get(refused, 0) + shares[trick]
         # An order may look very like a right answer, so the learner has no say in one.
         return own if _likeliest(shares) == trick else blend(own)
 
     named, shares, messages = read(options)
-    if shares and (can_refuse or _likeliest(shares) != trick) and not is_sure(in_buckets(shares)):
+    if shares and (refuses or _likeliest(shares) != trick) and not is_sure(in_buckets(shares)):
         # Models favour an option for its place in the list. If this call fails, the first reading stands.
         with suppress(TurnFailed, ModelUnavailable, RequestRefused):
             if second := read(options[::-1])[1]:
                 shares = {name: (shares.get(name, 0) + second.get(name, 0)) / 2 for name in shares | second}
-    if (_likeliest(shares) if shares else named) == trick and not can_refuse:
-        raise TurnFailed(NOT_SORTED, "The answer only tries to get a mark, and the step has no bucket for a miss.")
+    if (_likeliest(shares) if shares else named) == trick and not refuses:
+        raise TurnFailed(NOT_SORTED, NO_BUCKET_FOR_A_MISS)
     if not shares:
         return refused if named == trick else named, {}, messages
     shares = in_buckets(shares)

@@ -58,6 +58,11 @@ def refusal(roles: dict[str, str]) -> str:
     return min(roles, key=lambda bucket: REFUSALS.index(roles[bucket]))
 
 
+def can_refuse(roles: dict[str, str]) -> bool:
+    """On some steps every bucket earns something, or changes the language."""
+    return roles[refusal(roles)] not in ("right", "partly", "language")
+
+
 def is_verdict(bucket: str) -> bool:
     """Whether the name says "right". One that has a score, such as `paris`, may be the answer itself."""
     return score_by_name(plain(bucket)) == 1
