@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "opencompletion",
     "reports",
     "rooms",
+    "mastery",
     "activities",
     "people",
     "django.contrib.admin",

@@ -17,6 +17,9 @@ urlpatterns = [
     path("", include("people.urls")),
     path("", include("activities.urls")),
     path("", include("activities.api.urls")),
+    path("", include("mastery.urls")),
     path("", include("rooms.urls")),
+    path("", include("reports.learner.urls")),
+    path("", include("reports.teaching.urls")),
     path("admin/", admin.site.urls),
 ]

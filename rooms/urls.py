@@ -20,6 +20,7 @@ urlpatterns = [
     path("admin/assign/", assignments.terms, name="new-assignment"),
     path("", include("rooms.chat.urls")),
     path("", include("rooms.code.urls")),
+    path("", include("rooms.courses.urls")),
     path("", include("rooms.safety.urls")),
     path("", include("rooms.live.urls")),
     path("", include("rooms.review.urls")),

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from mastery.models import Course
 from people.models import SchoolClass
 from rooms.models.assignments import Assignment
 
@@ -20,6 +21,9 @@ class Room(models.Model):
     amendments = models.PositiveIntegerField(default=0, help_text="Counts changes to finished messages.")
     created = models.DateTimeField(default=timezone.now)
     # The rest is for rooms with no assignment.
+    course = models.ForeignKey(
+        Course, models.PROTECT, null=True, blank=True, related_name="rooms", help_text="Its maker practises this here."
+    )
     title = models.CharField(max_length=120, blank=True)
     maker = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+")

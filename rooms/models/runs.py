@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from activities.engine import State
 from activities.models import Step, Version
+from mastery.models import Skill
 from mastery.scoring import PASSING_SCORE
 from rooms.models.rooms import Room
 
@@ -34,7 +35,15 @@ class Run(models.Model):
         COMPLETED = "completed", _("Completed")
         CANCELLED = "cancelled", _("Cancelled")
 
+    class Purpose(models.TextChoices):
+        """Why one item is being asked by itself, in a course's room."""
+
+        PRACTICE = "practice"
+        PROBE = "probe"
+
     room = models.ForeignKey(Room, models.CASCADE, related_name="runs")
+    purpose = models.CharField(max_length=10, choices=Purpose, blank=True)
+    skill = models.ForeignKey(Skill, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
     version = models.ForeignKey(Version, models.PROTECT, related_name="runs")
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     succeeded = models.BooleanField(default=False, help_text="The activity set activity_completed.")
@@ -89,6 +98,7 @@ class Answer(models.Model):
     notice = models.TextField(blank=True, help_text="Why it is waiting or failed, for students.")
     fault = models.TextField(blank=True, help_text="Why it failed, for the teacher.")
     asked_in = models.TextField(blank=True, help_text="In a led room, the run's state as asked, until it is graded.")
+    certainty = models.CharField(max_length=8, blank=True, help_text="Its author's word: sure, or guessing.")
     aided = models.BooleanField(default=False, help_text="A model had helped its author in this visit.")
     # The rest is set by the turn that applies it.
     step = models.ForeignKey(Step, models.PROTECT, null=True, blank=True, related_name="answers")

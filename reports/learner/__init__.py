@@ -1,0 +1,1 @@
+"""What one learner knows, for them and for their teachers."""

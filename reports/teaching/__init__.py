@@ -1,0 +1,1 @@
+"""What a class knows, and how it moved through an activity."""
