@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from activities import format, programs
 from activities.llm import endpoints
 from activities.models import Activity, Section, Step, Version
+from activities.signals import activity_published
 from people.models import User
 
 SLUG_LENGTH = 80
@@ -69,6 +70,7 @@ def publish(
         activity.title, activity.description = definition.name, definition.description or ""
         activity.published = version
         activity.save()
+        activity_published.send(Activity, activity=activity)
     return version
 
 
