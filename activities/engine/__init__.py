@@ -1,5 +1,6 @@
 """The rules of play, with no Django, network or clock: a state and a command in, a new state and what to show out."""
 
+from .alone import ask_alone, stands_alone, worked_example, worked_solution
 from .asking import default_feedback_model, rubric
 from .requests import FeedbackRequest, Question
 from .rules import decide_by_rule
@@ -23,6 +24,7 @@ __all__ = [
     "World",
     "apply",
     "ask_again",
+    "ask_alone",
     "cancel",
     "decide_by_rule",
     "default_feedback_model",
@@ -30,5 +32,8 @@ __all__ = [
     "move_on",
     "prompt",
     "rubric",
+    "stands_alone",
     "start",
+    "worked_example",
+    "worked_solution",
 ]

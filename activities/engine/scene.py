@@ -3,7 +3,7 @@
 import hashlib
 from collections import ChainMap
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from activities.format import templates
 from activities.format.conditions import holds
@@ -11,7 +11,7 @@ from activities.format.definitions import END, Activity, Block, Step
 from activities.format.values import UNLIMITED
 
 from .memory import Memory
-from .state import STAND_IN_NAME, Feedback, Picture, State, Text, Turn
+from .state import STAND_IN_NAME, Feedback, Picture, State, Text, TextKind, Turn
 
 _STEADY = {"username": "", "current_attempt": 1, "attempts_remaining": 1}
 
@@ -53,7 +53,7 @@ class Scene:
         # Joined before rendering, since a code fence may open in one block and close in another.
         return "\n\n".join(block.text for block in blocks if self.holds(block.show_if))
 
-    def say(self, kind: Literal["content", "question", "hint", "notice"], template: str) -> None:
+    def say(self, kind: TextKind, template: str) -> None:
         text = Text(kind, self.render(template), self.state.language)
         if "username" in template:
             unnamed = templates.for_players(template, self._names(username=STAND_IN_NAME))
@@ -64,6 +64,8 @@ class Scene:
     def enter(self, target: str) -> None:
         """Leave for a target, going on through content steps to the next question or the end."""
         self.memory.carried = {}
+        if self.state.alone and self.state.visit:
+            target = END
         while target != END:
             self.update(step=target, visit=self.state.visit + 1, attempts=0, misses=0, blocks_shown="")
             self.entered.append(target)

@@ -10,6 +10,7 @@ from .requests import FeedbackRequest, Question
 COMPLETED_KEY = "activity_completed"
 # A player's name reaches a model only through an instruction that asks for it. Elsewhere this takes its place.
 STAND_IN_NAME = "STUDENT_NAME"
+TextKind = Literal["content", "question", "hint", "notice", "solution", "example"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class State:
     blocks_shown: str = ""  # digest of the step's blocks as last shown, with their language
     asked: str = ""  # digest of what the step last asked
     shuffle_seed: int = 0
+    # The rest is for one question that is asked by itself.
+    alone: Literal["", "practice", "probe"] = ""
+    tries: int = 0  # real answers so far, unlike a request for a hint
+    hints: int = 0
 
     @property
     def succeeded(self) -> bool:
@@ -44,7 +49,7 @@ class State:
 
 @dataclass(frozen=True)
 class Text:
-    kind: Literal["content", "question", "hint", "notice"]
+    kind: TextKind
     markdown: str
     language: str = ""  # what to translate it into; empty for nothing
     # Both are empty unless the text names the player.
@@ -86,6 +91,12 @@ class Turn:
     entered: list[str] = field(default_factory=list)
     new_question: bool = False  # answers sent before this turn were to a question that is gone
     printed: str = ""  # by scripts, for authors only
+    led_away: bool = False  # from a question asked by itself, to a step that was therefore not entered
+
+    @property
+    def stayed(self) -> bool:
+        """Whether the bucket kept the player on the step, even if it was then out of attempts."""
+        return self.missed or not (self.entered or self.led_away)
 
 
 @dataclass(frozen=True)

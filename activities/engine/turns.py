@@ -6,6 +6,7 @@ from random import Random
 from activities.format.definitions import END, RETRY_NAMES, Activity, Transition
 from activities.format.values import LLMS_RESPONSE, USERS_RESPONSE, as_boolean, as_text
 
+from . import alone
 from .asking import feedback_for, question_for
 from .authorship import mark_answer
 from .operations import operate, store_feedback, stores
@@ -62,11 +63,12 @@ def prompt(activity: Activity, state: State) -> Prompt | None:
     if step.shuffle:
         Random(f"{state.shuffle_seed}:{state.visit}").shuffle(choices)
     limit = activity.attempt_limit(step)
+    left = None if limit is None else limit - state.attempts
     return Prompt(
         question=question_for(scene),
         choices=choices,
         select_all=step.select_all,
-        attempts_left=None if limit is None else limit - state.attempts,
+        attempts_left=alone.tries_left(state, left) if state.alone else left,
         section_title=next(section.title for section in activity.sections if section.section_id == step.section_id),
         progress=list(activity.steps).index(state.step) / len(activity.steps),
     )
@@ -98,23 +100,28 @@ def apply(activity: Activity, heard: Heard, bucket: str, world: World, *, shares
         )
     transition = step.transitions[bucket]
     if not scene.holds(transition.metadata_conditions):
-        scene.say("notice", NOT_YET)
-        scene.ask()
-        return scene.finish(heard.before, bucket=bucket, blocked=True)
+        return _refuse(scene, heard, bucket, NOT_YET)
+    if reason := alone.why_refused(scene.state, bucket):
+        return _refuse(scene, heard, bucket, reason)
 
     scene.counting = transition.counts_as_attempt and not shares_attempt
     destination = _run_transitions(scene, heard, bucket, world)
     scene.counting = False
+    last_try = bool(scene.state.alone) and alone.count_try(scene, bucket)
     if destination != step.key:
         scene.enter(destination)
-        return scene.finish(heard.before, bucket=bucket)
+        return scene.finish(heard.before, bucket=bucket, led_away=bool(scene.state.alone) and destination != END)
 
     missed = transition.counts_as_attempt or "hint" in bucket or "help" in bucket
     misses = scene.state.misses + (missed and not shares_attempt)
     hint = next((hint for hint in step.hints if hint.attempt == misses > scene.state.misses), None)
+    if scene.state.alone:
+        hint = None if last_try else alone.allow_hint(scene, bucket, hint)
     used = transition.counts_as_attempt and not shares_attempt and (hint is None or hint.counts_as_attempt)
     scene.update(attempts=scene.state.attempts + used, misses=misses)
-    if used and scene.state.attempts == activity.attempt_limit(step):
+    if last_try:
+        scene.enter(END)
+    elif used and scene.state.attempts == activity.attempt_limit(step):
         hint = None
         scene.say("notice", OUT_OF_ATTEMPTS)
         scene.enter(step.following)
@@ -123,6 +130,12 @@ def apply(activity: Activity, heard: Heard, bucket: str, world: World, *, shares
             scene.say("hint", hint.text)
         scene.ask()
     return scene.finish(heard.before, bucket=bucket, used_attempt=used, missed=missed, hinted=hint is not None)
+
+
+def _refuse(scene: Scene, heard: Heard, bucket: str, reason: str) -> Turn:
+    scene.say("notice", reason)
+    scene.ask()
+    return scene.finish(heard.before, bucket=bucket, blocked=True)
 
 
 def _run_transitions(scene: Scene, heard: Heard, bucket: str, world: World) -> str:

@@ -13,6 +13,8 @@ class Message(models.Model):
         CONTENT = "content"
         QUESTION = "question"
         HINT = "hint"
+        SOLUTION = "solution"
+        EXAMPLE = "example"  # Another question, with its solution.
         NOTICE = "notice"
         ANSWER = "answer"
         FEEDBACK = "feedback"

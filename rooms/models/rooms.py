@@ -13,7 +13,7 @@ from rooms.models.assignments import Assignment
 
 
 class Room(models.Model):
-    """Where an assignment is played or, with no assignment, a room that somebody made for talking."""
+    """Where an assignment is played, where one learner practises a course, or else a room for talking."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, blank=True, related_name="rooms")
@@ -46,6 +46,10 @@ class Room(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("room", args=[self.id])
+
+    @property
+    def for_talking(self) -> bool:
+        return not (self.assignment_id or self.course_id)
 
     @property
     def terms(self) -> "Assignment | Room":

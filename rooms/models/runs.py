@@ -44,6 +44,8 @@ class Run(models.Model):
     room = models.ForeignKey(Room, models.CASCADE, related_name="runs")
     purpose = models.CharField(max_length=10, choices=Purpose, blank=True)
     skill = models.ForeignKey(Skill, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
+    sitting = models.PositiveIntegerField(default=0, help_text="With a purpose, the first message of its sitting.")
+    ending = models.CharField(max_length=10, blank=True, help_text="How its sitting ended, if it was the last of one.")
     version = models.ForeignKey(Version, models.PROTECT, related_name="runs")
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     succeeded = models.BooleanField(default=False, help_text="The activity set activity_completed.")
