@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mastery.rule import STUCK_AFTER, Evidence, Standing, what_to_ask
 
-DIFFICULTY = {"remember": 0, "understand": 1, "apply": 2, "analyse": 3, "evaluate": 4, "create": 5}
+DIFFICULTY = {"understand": 0, "apply": 1, "analyse": 2}
 
 
 class Candidate(NamedTuple):

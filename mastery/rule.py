@@ -1,4 +1,4 @@
-"""The mastery rule: a learner's standing in a skill is a fold over their evidence. Pure: no database, model or clock."""
+"""The mastery rule: a standing in a skill is a fold over the evidence. Pure: no database, model or clock."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -52,6 +52,7 @@ class Standing(NamedTuple):
     next_probe: str = ""  # The part to ask next in an unfinished probe.
     answers: int = 0
     failures: int = 0
+    by_probe: bool = False  # The last answer was counted in a probe, and not as practice.
 
     @property
     def faded(self) -> bool:
@@ -102,7 +103,7 @@ class Tally:
         self.answers = self.failures = self.failures_in_a_row = self.passes_owed = 0
         self.failures_on: Counter[str] = Counter()
         self.stuck_on = self.next_probe = ""
-        self.flagged = False
+        self.flagged = self.by_probe = False
         self.mastered_at: datetime | None = None
         self.review_since: datetime | None = None
         self.probed: list[Evidence] = []
@@ -121,11 +122,14 @@ class Tally:
             next_probe=self.next_probe,
             answers=self.answers,
             failures=self.failures,
+            by_probe=self.by_probe,
         )
 
     def add(self, piece: Evidence) -> None:
         self._count(piece)
-        if self._suits_the_probe(piece):
+        # An answer that the probe cannot use is practice, and ends a probe that is under way.
+        self.by_probe = self._suits_the_probe(piece)
+        if self.by_probe:
             self._probe(piece)
         else:
             self._practise(piece)
