@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
-from django.db.models import CharField, Q, QuerySet
+from django.db.models import CharField, Count, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast
 
 from activities.models import Step
@@ -18,6 +18,7 @@ from people.models import Enrolment, User
 from rooms.models import Answer, Assignment, Membership, Run
 
 Marks = list[tuple[str, float | None]]
+Students = Collection[int] | QuerySet[User] | None  # None for everyone
 
 
 class StoredRun(NamedTuple):
@@ -30,17 +31,17 @@ class StoredRun(NamedTuple):
 
 
 class Records:
-    """Those of some assignments: everyone's, or one student's. Each method makes a fixed number of queries."""
+    """Those of some assignments: everyone's, or some students'. Each method makes a fixed number of queries."""
 
-    def __init__(self, assignments: Collection[Assignment], student: User | None = None) -> None:
+    def __init__(self, assignments: Collection[Assignment], students: Students = None) -> None:
         self.assignments = assignments
         self.memberships: QuerySet[Membership] = Membership.objects.filter(room__assignment__in=assignments)
         self.runs: QuerySet[Run] = Run.objects.filter(room__assignment__in=assignments)
         self.enrolments = Enrolment.objects.filter(school_class__in={each.school_class_id for each in assignments})
-        if student:
-            self.memberships = self.memberships.filter(user=student)
+        if students is not None:
+            self.memberships = self.memberships.filter(user__in=students)
             self.runs = self.runs.filter(room__in=self.memberships.values("room"))
-            self.enrolments = self.enrolments.filter(student=student)
+            self.enrolments = self.enrolments.filter(student__in=students)
 
     def members(self) -> list[tuple[str, int, int, datetime]]:
         """Each membership's room, assignment, user and time of joining."""
@@ -61,6 +62,17 @@ class Records:
             for student in enrolled[each.school_class_id]
             if each.whole_class or (each.pk, student) in chosen
         ]
+
+    def sizes(self) -> Counter[int]:
+        """How many students each assignment is set for or has been joined by, counted without listing them."""
+        active = self.enrolments.filter(status=Enrolment.Status.ACTIVE)
+        enrolled = dict(active.values_list("school_class").annotate(Count("pk")))
+        whole = {each.pk: each.school_class_id for each in self.assignments if each.whole_class}
+        sizes = Counter({pk: enrolled.get(school_class, 0) for pk, school_class in whole.items()})
+        still_there = active.filter(school_class=OuterRef("room__assignment__school_class"), student=OuterRef("user"))
+        others = self.memberships.filter(~Exists(still_there), room__assignment__in=whole)
+        sizes.update(dict(others.values_list("room__assignment").annotate(Count("user", distinct=True))))
+        return sizes
 
     def people(self) -> dict[int, tuple[str, str]]:
         """Each one's name and number."""

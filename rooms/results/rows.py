@@ -13,7 +13,8 @@ from mastery.scoring import run_score
 from people.models import User
 from rooms.models import Allowance, Assignment, Membership, Run
 from rooms.results import rule
-from rooms.results.records import Marks, Records, StoredRun
+from rooms.results.ordering import naturally
+from rooms.results.records import Marks, Records, StoredRun, Students
 from rooms.results.rule import Result, Standing, Terms
 
 ANSWERED, PRESENT, ABSENT = "answered", "present", "absent"
@@ -70,14 +71,18 @@ class Row:
         return self.standing.overdue and not self.sat_through
 
 
-def rows_of(assignments: Iterable[Assignment], student: User | None = None, pooled: bool = True) -> list[Row]:
+def rows_of(
+    assignments: Iterable[Assignment], student: User | None = None, pooled: bool = True, among: Students = None
+) -> list[Row]:
     """In order of name, in a fixed number of queries. If `pooled`, one activity's plain links share a row."""
     links = {each.pk: each for each in assignments}
-    records = Records(links.values(), student)
+    among = [student.pk] if student else among
+    records = Records(links.values(), among)
     members, runs, answers = records.members(), records.runs_by_room(), records.answers_by_run()
     provisional = records.provisional()
     allowed = Allowance.objects.filter(assignment__in=links)
-    allowances = {(a.assignment_id, a.student_id): a for a in (allowed.filter(student=student) if student else allowed)}
+    allowed = allowed if among is None else allowed.filter(student__in=among)
+    allowances = {(each.assignment_id, each.student_id): each for each in allowed}
     keys = {pk: ("activity", each.activity_id) if pooled and each.plain else ("own", pk) for pk, each in links.items()}
     shared = {pk for pk, each in links.items() if each.shared}
 
@@ -96,6 +101,8 @@ def rows_of(assignments: Iterable[Assignment], student: User | None = None, pool
             rows[keys[link], learner] = Row(links[link], learner, allowance=allowances.get((link, learner)))
 
     held = shared & {link for _room, link, _learner, _joined in members}
+    if shared and among is not None and not student:  # The others may have met without these.
+        held = set(Membership.objects.filter(room__assignment__in=shared).values_list("room__assignment", flat=True))
     people, details, now = records.people(), records.details(), timezone.now()
     terms = {pk: _terms(each, None) for pk, each in links.items()}
     for row in rows.values():
@@ -108,15 +115,17 @@ def rows_of(assignments: Iterable[Assignment], student: User | None = None, pool
         row.standing = rule.judge(row.played, row.begun, row.terms, now)
         if assignment.pk in held:
             row.attendance = row.attendance or ABSENT
-    return sorted(rows.values(), key=lambda row: (row.learner.casefold(), row.learner_id, row.assignment.pk))
+    return sorted(rows.values(), key=lambda row: (naturally(row.learner), row.learner_id, row.assignment.pk))
 
 
-def count_rows(assignments: Collection[Assignment]) -> Counter[int]:
+def count_rows(assignments: Collection[Assignment], among: Students = None) -> Counter[int]:
     """How many rows each activity has, by its id, without working them out."""
-    plain = Membership.objects.filter(room__assignment__in=[each for each in assignments if each.plain])
+    plain = Records([each for each in assignments if each.plain], among).memberships
     counts = Counter(dict(plain.values_list("room__assignment__activity").annotate(Count("user", distinct=True))))
     others = {each.pk: each for each in assignments if not each.plain}
-    records = Records(others.values())
+    for link, size in Records([each for each in others.values() if each.whole_class], among).sizes().items():
+        counts[others[link].activity_id] += size
+    records = Records([each for each in others.values() if not each.whole_class], among)
     pairs = {*records.memberships.values_list("room__assignment", "user"), *records.expected()}
     counts.update(others[link].activity_id for link, _learner in pairs)
     return counts
