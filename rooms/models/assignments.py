@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from activities.models import Activity
+from mastery.models import Offering
 from people.codes import new_code
 from people.models import SchoolClass
 
@@ -28,6 +29,7 @@ class Assignment(models.Model):
     # Empty for a link made by command, whose results only administrators see.
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="assignments")
     school_class = models.ForeignKey(SchoolClass, models.PROTECT, null=True, blank=True, related_name="assignments")
+    offerings = models.ManyToManyField(Offering, blank=True, related_name="assignments")
     whole_class = models.BooleanField(default=True, help_text="Otherwise it is only for `students`.")
     students = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="chosen_for")
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.OWN)

@@ -107,6 +107,8 @@ class Answer(models.Model):
     visit = models.PositiveIntegerField(null=True, blank=True)
     bucket = models.TextField(blank=True)
     score = models.FloatField(null=True, blank=True, help_text="Empty when the bucket gives no evidence.")
+    rescored = models.BooleanField(default=False, help_text="A course's score for the bucket replaced the activity's.")
+    plain_score = models.FloatField(null=True, blank=True, help_text="The activity's, if it was replaced.")
     used_attempt = models.BooleanField(default=False)
     tests = models.JSONField(default=list, blank=True, help_text="What its author may know of a program's tests.")
     offered = models.JSONField(default=list, blank=True, help_text="On a menu, each button's label and bucket.")
@@ -123,6 +125,15 @@ class Answer(models.Model):
             ),
         ]
         indexes = [models.Index(fields=["created"], condition=Q(status="waiting"), name="waiting_answers")]
+
+    @staticmethod
+    def scored(score: float | None, plain: float | None) -> dict[str, object]:
+        """The fields that give an answer this score, where its activity gives `plain`."""
+        return {"score": score, "rescored": score != plain, "plain_score": None if score == plain else plain}
+
+    @property
+    def activity_score(self) -> float | None:
+        return self.plain_score if self.rescored else self.score
 
     @property
     def sent(self) -> str:
