@@ -54,3 +54,4 @@ bench: venv
 	.venv/bin/python -m bench.programs
 	.venv/bin/python -m bench.live 200
 	.venv/bin/python -m bench.flow
+	.venv/bin/python -m bench.learners
