@@ -6,12 +6,10 @@ from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from activities.format.routes import outcomes, playable_buckets
-from activities.format.scores import PASSING_SCORE, score_by_name
+from activities.format.scores import PASSING_SCORE, is_non_answer, score_by_name
 
 if TYPE_CHECKING:
     from activities.format.definitions import Step
-
-NON_ANSWERS = frozenset({"off_topic", "limited_effort", "asking_clarifying_questions", "set_language", "exit"})
 
 
 def bucket_score(step: Step, bucket: str, stayed: bool | None = None) -> float | None:
@@ -24,7 +22,7 @@ def bucket_score(step: Step, bucket: str, stayed: bool | None = None) -> float |
         return None
     if (stated := _stated_score(step, bucket)) is not None:
         return stated
-    if bucket in NON_ANSWERS or "hint" in bucket or "help" in bucket:
+    if is_non_answer(bucket):
         return None
     if stayed is None:
         stayed = set(outcomes(step, bucket)) == {step.key}

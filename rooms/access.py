@@ -10,6 +10,7 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from mastery.models import Offering
 from people.access import classes_attended_by, classes_reported_to, classes_taught_by
 from people.models import SchoolClass, SiteSettings, User
 from rooms.models import Assignment, CodeRun, Membership, Message, Room
@@ -72,7 +73,7 @@ def _not_closed() -> Q:
 
 def _school_rooms(user: User) -> QuerySet[Room]:
     """Rooms for talking, less those that are shut to this person whatever invitation they hold."""
-    rooms = Room.objects.filter(_not_closed(), assignment=None)
+    rooms = Room.objects.filter(_not_closed(), assignment=None, course=None)
     rooms = rooms.exclude(pk__in=user.memberships.filter(removed=True).values("room"))
     return rooms if user.teaches else rooms.filter(Exists(classes_attended_by(user)))
 
@@ -91,11 +92,18 @@ def _assigned(user: User) -> Q:
     return Q(room__assignment__isnull=False) & in_class
 
 
+def _practising(user: User) -> Q:
+    """True of their place in a course's room, while that course is open to their class."""
+    offered = Offering.objects.filter(closed=False, school_class__in=classes_attended_by(user).filter(archived=False))
+    return Q(Exists(offered.filter(course=OuterRef("room__course"), school_class=OuterRef("room__school_class"))))
+
+
 def memberships_of(user: User) -> QuerySet[Membership]:
     """Those that still let them in. Leaving a class closes its rooms."""
     invited = Q(walked_in=False) & Q(Exists(rooms_open_by_invitation(user).filter(pk=OuterRef("room"))))
     public = Q(Exists(public_rooms(user).filter(pk=OuterRef("room"))))
-    return Membership.objects.filter(_assigned(user) | invited | public, user=user, removed=False, left=False)
+    lets_in = _assigned(user) | invited | public | _practising(user)
+    return Membership.objects.filter(lets_in, user=user, removed=False, left=False)
 
 
 def rooms_seen_by(user: User) -> QuerySet[Room]:
@@ -152,7 +160,7 @@ class Seat:
     @property
     def manages(self) -> bool:
         """May rename, archive and invite, which only a room for talking allows."""
-        return not self.room.assignment_id and self.steers and not (self.membership and self.membership.muted)
+        return self.room.for_talking and self.steers and not (self.membership and self.membership.muted)
 
     def sees(self, audience: int | None) -> bool:
         return audience is None or audience == self.user.pk or self.teaches

@@ -18,7 +18,7 @@ from rooms.safety.limits import check_rate
 from rooms.safety.watching import look_over
 
 
-def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
+def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str, certainty: str = "") -> str:
     """Give the answer's status. Sending the same key again changes nothing."""
     # Databases and prompts cannot hold NUL or half of a surrogate pair.
     text = trimmed(text.replace("\0", "").encode(errors="replace").decode())
@@ -42,6 +42,7 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str) -> str:
             check_rate(seat, Message.Kind.ANSWER)
             answer = Answer(run_id=run_id, author=seat.user, key=key, seen=seen, is_program=_asks_for_program(run))
             answer.text = text if answer.is_program else text.strip()
+            answer.certainty = certainty
             answer.aided = run.aided_visit is not None and run.aided_visit == run.state.visit
             if led and run.status == Run.Status.PLAYING and seen >= run.asked_at:
                 answer.asked_in = run.state_json

@@ -37,6 +37,8 @@ def request(seat: Seat) -> None:
     run = seat.room.runs.order_by("pk").last()
     if run is None:
         raise Refused(_("No activity has been started in this room."))
+    if run.purpose:
+        raise Refused(_("Your map of the course shows how you are doing."))
     answered = run.messages.filter(answer__author=seat.user, answer__status=Answer.Status.DONE).order_by("seq").last()
     if not answered:
         raise Refused(_("Answer a question first, so that there is something to look at."))

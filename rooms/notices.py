@@ -14,6 +14,9 @@ NO_REPLY = gettext_noop("The model could not write a reply here.")
 FROM_THE_ENGINE = (
     gettext_noop("That is not possible yet."),
     gettext_noop("That was the last attempt at this question."),
+    gettext_noop("Have a go first. There are hints once you have tried."),
+    gettext_noop("There are no more hints for this question. Give your best answer."),
+    gettext_noop("There is no help while you test out. Give your best answer, or stop and practise instead."),
 )
 # Why an answer waits or has failed, in the words of the activities app.
 ABOUT_ANSWERS = (
@@ -52,7 +55,27 @@ NOW_UNMARKED = gettext_noop("Your teacher has changed the mark for this answer. 
 MARK_STANDS = gettext_noop("Your teacher has looked at this answer, and the mark stays the same.")
 MARK_PUT_BACK = gettext_noop("Your teacher has put back the first mark for this answer.")
 FROM_REVIEW = (NOW_RIGHT, NOW_PARTLY_RIGHT, NOW_WRONG, NOW_UNMARKED, MARK_STANDS, MARK_PUT_BACK)
-IN_ROOMS = {*FROM_REVIEW, MOVED_ON, NO_REPLY, *FROM_THE_ENGINE}
+PRACTISING = gettext_noop("Get different questions right first time, one after another, to master this skill.")
+REVIEWING = gettext_noop("You have mastered this skill. Here are a few questions to keep it fresh.")
+TESTING_OUT = gettext_noop("Testing out takes up to three questions, with one answer to each and no hints.")
+NEXT_QUESTION = gettext_noop("Here is the next question.")
+ANOTHER_WAY = gettext_noop("That was a tricky one. Try this next.")
+WITH_AN_EXAMPLE = gettext_noop("That was a tricky one. Read this worked example, then try the question after it.")
+TEACHER_TOLD = gettext_noop("This question is a hard one. Your teacher can see that you could use some help with it.")
+ENDINGS = {
+    "mastered": gettext_noop("You have mastered this skill. Well done!"),
+    "tested": gettext_noop("You have shown that you know this skill already. Well done!"),
+    "reviewed": gettext_noop("That is the end of this review."),
+    "enough": gettext_noop("That is enough for one sitting. Take a break, and carry on when you like."),
+    "learning": gettext_noop("There is a little more to learn here, and that is fine. Practice will get you there."),
+    "waiting": gettext_noop(
+        "The model was not sure of a mark, so your teacher will check it. You can practise meanwhile."
+    ),
+    "undecided": gettext_noop("Those answers could not settle it either way. You can practise, or try again."),
+    "left": gettext_noop("You can carry on whenever you like."),
+}
+IN_SITTINGS = (PRACTISING, REVIEWING, TESTING_OUT, NEXT_QUESTION, ANOTHER_WAY, WITH_AN_EXAMPLE, TEACHER_TOLD)
+IN_ROOMS = {*IN_SITTINGS, *ENDINGS.values(), *FROM_REVIEW, MOVED_ON, NO_REPLY, *FROM_THE_ENGINE}
 
 _rendered = cache(render)
 

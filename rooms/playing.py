@@ -1,6 +1,6 @@
 """The socket's actions for playing an activity."""
 
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from rooms import answering, assessing, screen
@@ -23,9 +23,11 @@ class Send(Action):
     text: Any
     run: Count
     seen: Count
+    certainty: Literal["", "sure", "guessing"] = ""
 
     def perform(self, seat: Seat) -> dict[str, Any]:
-        status = answering.save(seat, self.run, self.seen, self.key, self.text if isinstance(self.text, str) else "")
+        text = self.text if isinstance(self.text, str) else ""
+        status = answering.save(seat, self.run, self.seen, self.key, text, self.certainty)
         return {"type": "update", "answers": {str(self.key): status}}
 
 

@@ -59,7 +59,7 @@ def cancel(room: Room) -> None:
 def record(run: Run, turn: engine.Turn, answer: Answer | None = None) -> None:
     """Store a turn whole, in the caller's transaction, if the run is still as the turn found it."""
     messages = [message for shown in turn.shown if (message := message_for(shown))]
-    if turn.state.step is None and not turn.state.cancelled:
+    if turn.state.step is None and not (turn.state.cancelled or run.purpose):
         messages += assessing.for_everyone(run, answer)
     first = take_places(run.room_id, len(messages))
     old_board = run.board_id
@@ -116,7 +116,8 @@ def _advance(run: Run, turn: engine.Turn, first_seq: int) -> None:
         changes["missed_at"] = revision
     if turn.state.succeeded != run.succeeded:
         changes["succeeded"] = turn.state.succeeded
-    if scored := [key for key in turn.entered if key not in run.scored_steps and can_be_passed(steps[key])]:
+    entered = [key for key in turn.entered if key in steps]
+    if scored := [key for key in entered if key not in run.scored_steps and can_be_passed(steps[key])]:
         changes["scored_steps"] = run.scored_steps + scored
     if turn.state.step is None:
         changes["status"] = Run.Status.CANCELLED if turn.state.cancelled else Run.Status.COMPLETED

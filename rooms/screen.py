@@ -108,7 +108,18 @@ def show_run(run: Run) -> dict[str, Any]:
         if code := activity.steps[prompt.question.step].code:
             asking = {"visit": state.visit, "asked_at": run.asked_at}
             shown["code"] = {"language": code.language, "starter": code.starter, **asking}
+    if run.purpose:
+        shown |= _show_sitting(run)
     return shown
+
+
+def _show_sitting(run: Run) -> dict[str, Any]:
+    """A sitting has no fixed length, and the page has an ending for each way that it can go."""
+    doing = _("Testing out: %s") if run.purpose == Run.Purpose.PROBE else _("Practising: %s")
+    ending = "mastered" if run.ending in ("mastered", "tested") else "rested"
+    if run.purpose == Run.Purpose.PROBE and run.ending in ("", "left", "undecided"):
+        ending = "unfinished"
+    return {"section": doing % run.skill, "progress": None, "ending": ending}
 
 
 def update(messages: Sequence[Message], run: Run | None = None, seat: Seat | None = None) -> dict[str, Any]:
@@ -123,13 +134,17 @@ def update(messages: Sequence[Message], run: Run | None = None, seat: Seat | Non
         ],
         "answers": {str(message.answer.key): message.answer.status for message in messages if message.answer},
     }
-    if run:
+    # Between the items of a sitting the next run follows at once, so the page is not told of an ending.
+    if run and not (run.purpose and run.status == Run.Status.COMPLETED and not run.ending):
         payload["run"] = show_run(run)
     return payload
 
 
 def opening_place(room: Room) -> int:
-    """A room opens on its latest run, or on the last page of that."""
+    """A room opens on its latest run or sitting, or on the last page of that."""
+    if room.course_id:
+        began = room.runs.order_by("-pk").values_list("sitting", flat=True).first()
+        return max((began or 1) - 1, room.last_seq - PAGE)
     if not room.assignment_id:
         return max(0, room.last_seq - PAGE)
     first = Message.objects.filter(run=room.runs.order_by("-pk").values("pk")[:1]).aggregate(Min("seq"))["seq__min"]

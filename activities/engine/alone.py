@@ -67,6 +67,7 @@ def why_refused(state: State, bucket: str) -> str | None:
 
 def count_try(scene: Scene, bucket: str) -> bool:
     """Once the transition has run. Says whether the question is over, wherever the bucket leads."""
+    scene.update(replied=scene.state.replied or bucket != "set_language")
     if is_non_answer(bucket):
         return False
     scene.update(tries=scene.state.tries + 1)

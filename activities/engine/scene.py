@@ -64,7 +64,8 @@ class Scene:
     def enter(self, target: str) -> None:
         """Leave for a target, going on through content steps to the next question or the end."""
         self.memory.carried = {}
-        if self.state.alone and self.state.visit:
+        if self.state.alone and self.state.visit and target != END:
+            self.entered.append(END)
             target = END
         while target != END:
             self.update(step=target, visit=self.state.visit + 1, attempts=0, misses=0, blocks_shown="")

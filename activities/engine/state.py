@@ -34,6 +34,7 @@ class State:
     alone: Literal["", "practice", "probe"] = ""
     tries: int = 0  # real answers so far, unlike a request for a hint
     hints: int = 0
+    replied: bool = False  # some transition has been played
 
     @property
     def succeeded(self) -> bool:
@@ -88,15 +89,9 @@ class Turn:
     used_attempt: bool = False
     missed: bool = False
     hinted: bool = False
-    entered: list[str] = field(default_factory=list)
+    entered: list[str] = field(default_factory=list)  # END stands for a step beyond a question asked by itself
     new_question: bool = False  # answers sent before this turn were to a question that is gone
     printed: str = ""  # by scripts, for authors only
-    led_away: bool = False  # from a question asked by itself, to a step that was therefore not entered
-
-    @property
-    def stayed(self) -> bool:
-        """Whether the bucket kept the player on the step, even if it was then out of attempts."""
-        return self.missed or not (self.entered or self.led_away)
 
 
 @dataclass(frozen=True)

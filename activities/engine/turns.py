@@ -102,6 +102,8 @@ def apply(activity: Activity, heard: Heard, bucket: str, world: World, *, shares
     if not scene.holds(transition.metadata_conditions):
         return _refuse(scene, heard, bucket, NOT_YET)
     if reason := alone.why_refused(scene.state, bucket):
+        if not scene.state.replied:  # Asking in vain is no aid, so the next answer is still a visit's first.
+            scene.update(visit=scene.state.visit + 1)
         return _refuse(scene, heard, bucket, reason)
 
     scene.counting = transition.counts_as_attempt and not shares_attempt
@@ -110,7 +112,7 @@ def apply(activity: Activity, heard: Heard, bucket: str, world: World, *, shares
     last_try = bool(scene.state.alone) and alone.count_try(scene, bucket)
     if destination != step.key:
         scene.enter(destination)
-        return scene.finish(heard.before, bucket=bucket, led_away=bool(scene.state.alone) and destination != END)
+        return scene.finish(heard.before, bucket=bucket)
 
     missed = transition.counts_as_attempt or "hint" in bucket or "help" in bucket
     misses = scene.state.misses + (missed and not shares_attempt)

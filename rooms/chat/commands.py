@@ -67,6 +67,8 @@ def _must_steer(seat: Seat) -> None:
 def _retitle(seat: Seat) -> None:
     if seat.room.assignment_id:
         raise Refused(_("This room is named after its activity."))
+    if seat.room.course_id:
+        raise Refused(_("This room is named after its course."))
     _must_steer(seat)
     if reason := seat.why_no_chatting():
         raise Refused(reason)
@@ -83,6 +85,8 @@ def _cancel(seat: Seat) -> None:
 def _start(seat: Seat, name: str) -> str | None:
     if seat.room.assignment_id:
         raise Refused(_("This room belongs to an assignment, so no other activity can be started in it."))
+    if seat.room.course_id:
+        raise Refused(_("This room is for practice, so no activity can be started in it."))
     if not seat.teaches:
         # Anything that a student could start here might be set for them later, so they are led to their assignments.
         opened = assignments_set_for(seat.user).filter(Q(opens=None) | Q(opens__lte=timezone.now()), closed=False)

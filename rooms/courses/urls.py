@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from rooms.courses import practising
+
+urlpatterns = [
+    path("courses/<int:offering_id>/skills/<int:skill_id>/practise/", practising.practise, name="practise"),
+    path("courses/<int:offering_id>/skills/<int:skill_id>/probe/", practising.test_out, name="probe"),
+]

@@ -44,8 +44,8 @@ def rooms(request: SignedIn) -> HttpResponse:
         hits = [(hit, reading.speaker(hit), reading.excerpt(reading.text_of(hit), query)) for hit in page]
         found = _cards(titled)[: PAGE if page.number == 1 else 0]
         return render(request, "talking/search.html", {"query": query, "rooms": found, "hits": hits, "page": page})
-    mine = Room.objects.filter(pk__in=memberships_of(user).values("room"))
-    taught = rooms_taught_by(user).filter(assignment=None)
+    mine = Room.objects.filter(pk__in=memberships_of(user).values("room"), course=None)
+    taught = rooms_taught_by(user).filter(assignment=None, course=None)
     shelves = {"mine": (_("Yours"), mine.filter(archived=False))}
     if user.teaches:
         shelves["taught"] = (_("You look after"), taught.filter(archived=False))
@@ -68,7 +68,7 @@ def rooms(request: SignedIn) -> HttpResponse:
 def new(request: SignedIn, room_id: UUID | None = None) -> HttpResponse:
     """An empty room, or a fork of the one given."""
     source = Seat(request.user, room_id) if room_id else None
-    if not may_make_rooms(request.user):
+    if not may_make_rooms(request.user) or (source and source.room.course_id):
         raise Http404
     initial = source and {"title": str(source.room)[:120], "school_class": source.room.terms.school_class_id}
     form = NewRoomForm(

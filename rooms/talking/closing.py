@@ -7,6 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
+from mastery.models import Offering
 from people.models import SiteSettings
 from rooms import events
 
@@ -18,6 +19,7 @@ def _session_ended(instance: Session, **_rest: Any) -> None:
         events.recheck(events.person(user_id))
 
 
+@receiver(post_save, sender=Offering)
 @receiver(post_save, sender=SiteSettings)
-def _settings_changed(**_rest: Any) -> None:
+def _terms_changed(**_rest: Any) -> None:
     events.recheck(events.TALKING)

@@ -37,7 +37,7 @@ def make(
     if not teacher.teaches:
         raise Refused(_("That class has no teacher to look after a room."))
     most = MOST_OPEN_ROOMS["teacher" if maker.teaches else "student"]
-    if Room.objects.filter(maker=maker, archived=False).count() >= most:
+    if Room.objects.filter(maker=maker, course=None, archived=False).count() >= most:
         raise Refused(_("You have %(most)d rooms, which is the limit. Archive one first.") % {"most": most})
     _check_terms(maker, public, model_chat)
     room = Room.objects.create(

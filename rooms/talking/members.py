@@ -79,6 +79,7 @@ def joinable_by(user: User) -> QuerySet[Room]:
         | Q(pk__in=public_rooms(user).values("pk"))
         | Q(pk__in=rooms_taught_by(user).values("pk")),
         assignment=None,
+        course=None,
         archived=False,
     )
 

@@ -24,7 +24,7 @@ def _shared(room: Room) -> QuerySet[Message]:
 
 def request(room: Room) -> None:
     """Ask for a new title. The caller has checked `seat.manages`."""
-    if room.assignment_id:
+    if not room.for_talking:
         raise Refused(_("This room is named after its activity."))
     latest = _shared(room).first()
     if not latest:
@@ -33,11 +33,11 @@ def request(room: Room) -> None:
 
 
 def write_first(message_id: int) -> None:
-    _name(Room.objects.filter(messages=message_id, assignment=None, title=""))
+    _name(Room.objects.filter(messages=message_id, assignment=None, course=None, title=""))
 
 
 def write(message_id: int) -> None:
-    _name(Room.objects.filter(messages=message_id, assignment=None))
+    _name(Room.objects.filter(messages=message_id, assignment=None, course=None))
 
 
 def _name(found: QuerySet[Room]) -> None:

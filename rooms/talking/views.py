@@ -22,7 +22,7 @@ from rooms.talking.forms import InviteForm, TermsForm
 
 def _talking(request: HttpRequest, room_id: UUID) -> Seat:
     seat = Seat(request.user, room_id)
-    if seat.room.assignment_id or not (seat.plays or seat.teaches):
+    if not seat.room.for_talking or not (seat.plays or seat.teaches):
         raise Http404
     return seat
 

@@ -22,7 +22,9 @@ from people.guests import sign_in_guest
 from people.models import Enrolment, SchoolClass, User
 from rooms import agenda, assigning, runs, screen
 from rooms.access import Refused, Seat, assignments_taught_by, memberships_of, public_rooms
-from rooms.models import Assignment
+from rooms.courses import practice
+from rooms.courses.room import offering_of, on_page
+from rooms.models import Assignment, Run
 
 
 @never_cache
@@ -46,7 +48,8 @@ def home(request: HttpRequest) -> HttpResponse:
             "waiting": SchoolClass.objects.filter(
                 enrolments__student=user, enrolments__status=Enrolment.Status.WAITING
             ),
-            "has_rooms": memberships_of(user).filter(room__assignment=None).exists() or public_rooms(user).exists(),
+            "has_rooms": memberships_of(user).filter(room__assignment=None, room__course=None).exists()
+            or public_rooms(user).exists(),
         }
     return render(request, "rooms/home.html", context)
 
@@ -93,7 +96,7 @@ def room(request: HttpRequest, room_id: UUID) -> HttpResponse:
         "runs_left": assigning.runs_left(seat.room, seat.user),
         "join_path": seat.room.assignment and seat.room.assignment.get_absolute_url(),
     }
-    return render(request, "rooms/room.html", context)
+    return render(request, "rooms/room.html", context | on_page(seat.room))
 
 
 def _steering(request: HttpRequest, room_id: UUID) -> Seat:
@@ -106,13 +109,22 @@ def _steering(request: HttpRequest, room_id: UUID) -> Seat:
 @require_POST
 def again(request: HttpRequest, room_id: UUID) -> HttpResponse:
     seat = _steering(request, room_id)
-    if seat.room.assignment is None:
-        raise Http404
     try:
-        assigning.begin(seat.room, seat.user)
+        if seat.room.assignment:
+            assigning.begin(seat.room, seat.user)
+        else:
+            _practise_again(seat, "resume" in request.POST)
     except Refused as refusal:
         messages.warning(request, str(refusal))
     return redirect(seat.room)
+
+
+def _practise_again(seat: Seat, resume: bool) -> None:
+    last = seat.room.runs.order_by("pk").last()
+    if not (seat.plays and last and last.skill and (offering := offering_of(seat.room))):
+        raise Http404
+    if last.status != Run.Status.PLAYING:
+        practice.start(offering, seat.user, last.skill, last.purpose if resume else Run.Purpose.PRACTICE)
 
 
 @require_POST

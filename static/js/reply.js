@@ -76,11 +76,11 @@ export class Reply {
     this.#showCode(run);
     // The form is hidden as the page loads, so `autofocus` would pass it by.
     if (!before) this.box.focus();
-    for (const ending of document.querySelectorAll(".ending")) ending.hidden = ending.dataset.status !== run.status;
-    if (run.ended && before && !before.ended) document.querySelector(".ending:not([hidden]) h2").focus();
+    for (const ending of document.querySelectorAll(".ending")) ending.hidden = !run.ended || ending.dataset.status !== (run.ending ?? run.status);
+    if (run.ended && before && !before.ended) document.querySelector(".ending:not([hidden]) h2")?.focus();
     byId("attempts").textContent = run.attempts ?? "";
     byId("pick-all").hidden = !run.select_all;
-    if (run.step === before?.step && String(run.choices) === String(before?.choices)) return;
+    if (run.id === before?.id && run.step === before.step && String(run.choices) === String(before?.choices)) return;
     const hadFocus = this.choices.contains(document.activeElement);
     this.choices.replaceChildren(
       ...(run.choices ?? []).map((label) => {

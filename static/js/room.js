@@ -1,5 +1,6 @@
 // Keeps a room's page in step with the server. An answer is kept here until the server says that it is saved.
 
+import * as certainty from "./certainty.js";
 import { Reply } from "./reply.js";
 import { emit, interceptors, line, newKey, page, say } from "./seat.js";
 import { spokenForm, Transcript } from "./transcript.js";
@@ -35,7 +36,7 @@ const atBottom = () => talk.scrollHeight - talk.scrollTop - talk.clientHeight < 
 function answer(text) {
   if (interceptors.some((takes) => takes(text))) return true;
   if (kept.unsent) return false;
-  keep({ unsent: { type: "answer", key: newKey(), text, run: run.id, seen: run.revision } });
+  keep({ unsent: { type: "answer", key: newKey(), text, run: run.id, seen: run.revision, certainty: certainty.take() } });
   line.send(kept.unsent);
   say("");
   following = true;
@@ -68,7 +69,7 @@ function stopFollowing() {
 function showRun() {
   reply.show(run);
   byId("section").textContent = run.section ?? "";
-  byId("progress").hidden = run.ended && run.status !== "completed";
+  byId("progress").hidden = run.progress === null || (run.ended && run.status !== "completed");
   byId("progress").value = run.status === "completed" ? 1 : (run.progress ?? 0);
   byId("board").hidden = !run.board;
   if (run.board) byId("board").firstElementChild.src = run.board;
@@ -95,10 +96,13 @@ function update({ messages = [], answers = {}, run: latest, more, seat, amendmen
   for (const message of messages) transcript.put(message);
   if (kept.unsent?.key in answers) keep({ unsent: null });
   if (latest && (!newest || latest.id > newest.id || (latest.id === newest.id && latest.revision > newest.revision))) {
+    const goesOn = latest.ending && newest && !newest.ended && latest.id > newest.id;
     newest = latest;
     const top = messages.find((message) => message.seq > heldBefore && talk.querySelector(`[data-seq="${message.seq}"]`));
     const untouched = latest.revision === 1 && !talk.querySelector(".doubt");
-    if (top && (live || untouched)) anchor = `[data-seq="${top.seq}"]`;
+    // Within a sitting, the reply to the last answer should stay in sight as the next question comes.
+    if (goesOn) anchor = `[data-seq="${[...talk.querySelectorAll(mine)].at(-1)?.dataset.seq}"]`;
+    else if (top && (live || untouched)) anchor = `[data-seq="${top.seq}"]`;
   }
   // A new question counts as seen only when everything before it is here.
   if (newest !== run && !transcript.hasGap) {
@@ -132,6 +136,7 @@ line.addEventListener("refused", ({ detail }) => {
   say(detail.reason);
   if (!kept.unsent || detail.key !== kept.unsent.key) return;
   reply.giveBack(kept.unsent.text);
+  certainty.set(kept.unsent.certainty);
   keep({ unsent: null });
   draw();
 });
