@@ -21,6 +21,7 @@ def merge(guest: User, student: User, actor: User, class_id: int | None = None) 
     )
     guest.one_time_codes.all().delete()  # A way into the guest must not become a way into the student.
     move_rows(guest, student)
+    signals.merged.send(User, student=student)
     audit.record(actor, gettext_noop("Merged a guest's work"), subject=student, class_id=class_id)
     for user in (guest, student):
         signals.access_changed.send(User, user_id=user.pk)

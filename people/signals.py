@@ -6,3 +6,5 @@ from django.dispatch import Signal
 access_changed = Signal()
 # With `guest` and `student`. Move the guest's work to the student; the guest is deleted afterwards.
 merging = Signal()
+# With `student`, who now has the guest's rows.
+merged = Signal()

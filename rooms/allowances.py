@@ -11,6 +11,7 @@ from people.models import User
 from rooms import events, runs
 from rooms.access import Refused
 from rooms.assigning import audit, room_of
+from rooms.courses import following
 from rooms.models import Allowance, Assignment, Run
 
 
@@ -38,6 +39,7 @@ def reset(assignment: Assignment, student: User, teacher: User) -> None:
         elif room.runs.filter(status=Run.Status.PLAYING).exists():
             raise Refused(_("Their room is still playing, and others share it. Reset them once it has ended."))
     _allow(assignment, student, teacher, gettext_noop("Reset"), reset=timezone.now())
+    following.after_reset(assignment, student)
 
 
 def _allow(assignment: Assignment, student: User, teacher: User, action: str, **changes: object) -> None:

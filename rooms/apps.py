@@ -5,7 +5,8 @@ from django.apps import AppConfig
 from django.db import transaction
 from django.db.models.signals import post_delete
 
-from people.signals import access_changed, merging
+from mastery.signals import course_changed
+from people.signals import access_changed, merged, merging
 from rooms import events
 
 
@@ -19,6 +20,18 @@ def _settle_clashes(**details: Any) -> None:
     settle_clashes(**details)
 
 
+def _count_merged_work(student: Any, **_rest: Any) -> None:
+    from rooms.courses.moving import after_merging
+
+    after_merging(student)
+
+
+def _follow_course(course: Any, **_rest: Any) -> None:
+    from rooms.courses.offering import follow
+
+    follow(course)
+
+
 def _delete_file(instance: Any, **_rest: Any) -> None:
     transaction.on_commit(lambda: instance.file.delete(save=False), robust=True)
 
@@ -28,6 +41,8 @@ class RoomsConfig(AppConfig):
 
     def ready(self) -> None:
         merging.connect(_settle_clashes)
+        merged.connect(_count_merged_work)
+        course_changed.connect(_follow_course)
         access_changed.connect(_recheck)
         post_delete.connect(_delete_file, "rooms.Artifact")
         import_module("rooms.talking.closing")

@@ -17,6 +17,7 @@ from people.audit import record
 from people.models import User
 from rooms import events, runs
 from rooms.access import Refused, assignments_set_for, assignments_taught_by
+from rooms.courses import completing
 from rooms.models import Assignment, Membership, Room, Run
 from rooms.posting import take_places
 from rooms.results.rows import Row, rows_of
@@ -57,6 +58,7 @@ def change(assignment: Assignment, teacher: User, students: Iterable[User] | Non
     if students is not None:
         assignment.students.set(students)
     audit(teacher, gettext_noop("Changed an assignment"), assignment)
+    completing.after_change(assignment)
     for room in assignment.rooms.values_list("pk", flat=True):
         events.recheck(events.group(room))
 
@@ -175,3 +177,6 @@ def _start(room: Room, assignment: Assignment, user: User) -> None:
     version = assignment.activity.published
     assert version is not None
     runs.start(room, version, user)
+    if assignment.school_class_id:  # An activity that asks nothing ends as it begins.
+        for run in room.runs.order_by("-pk")[:1]:
+            completing.after_run(run)

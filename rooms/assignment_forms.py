@@ -74,6 +74,8 @@ class AssignmentForm(forms.Form):
         self.begun = bool(assignment and assignment.rooms.exists())
         for name in FIXED_ONCE_BEGUN:
             self.fields[name].disabled = self.begun
+        if assignment and assignment.offerings.exists():  # The class's course needs it.
+            self.fields["school_class"].disabled = True
         self.fields["activity"].disabled = assignment is not None
 
         if assignment:

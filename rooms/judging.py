@@ -1,6 +1,7 @@
 """Grading one answer in a room and playing its bucket, apart from the jobs that do so."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from activities import engine, grading
 from activities.engine.state import Heard
@@ -8,12 +9,13 @@ from activities.versions import Playable
 from activities.world import real_world
 from mastery.scoring import bucket_score, can_be_passed
 from rooms import runs
+from rooms.courses.following import Marking
 from rooms.database import in_database
 from rooms.models import Answer, Grade
 from rooms.review import examples
 from rooms.unsure import asking
 
-Outcome = dict[str, object]  # What grading sets on an answer.
+Outcome = dict[str, Any]  # What grading sets on an answer.
 MODEL_STAGES = ("model", "examples")
 
 
@@ -69,7 +71,9 @@ def work_out(
 
 
 def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
-    """In the caller's transaction, and only once."""
+    """With the evidence that it gives, in the caller's transaction, with the room locked, and only once."""
+    marking = Marking(answer, outcome["step_id"])
+    outcome = outcome | marking.scores(grade.bucket, outcome["score"])
     if not Answer.objects.filter(pk=answer.pk, status=Answer.Status.WAITING).update(**outcome):
         raise runs.Overtaken
     for field, value in outcome.items():
@@ -84,3 +88,4 @@ def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
         rendered_input=grade.rendered_input,
         provisional=answer.provisional,
     )
+    marking.graded()

@@ -8,6 +8,7 @@ from django.db.models.functions import Replace
 from people.merging import move_rows
 from people.models import User
 from rooms import events, runs
+from rooms.courses import moving
 from rooms.models import Answer, Assignment, Room
 from rooms.models.runs import STANDING
 
@@ -17,7 +18,13 @@ def settle_clashes(guest: User, student: User, **_rest: Any) -> None:
     for room in Room.objects.filter(memberships__user=guest, assignment__mode=Assignment.Mode.OWN):
         if other := Room.objects.filter(memberships__user=student, assignment=room.assignment_id).first():
             _join_rooms(room, other)
+    for room in Room.objects.filter(maker=guest, course__isnull=False):
+        if other := Room.objects.filter(
+            maker=student, course=room.course_id, school_class=room.school_class_id
+        ).first():
+            _join_rooms(room, other)
     _keep_restrictions(guest, student)
+    moving.before_merging(guest, student)
 
 
 def _keep_restrictions(guest: User, student: User) -> None:
@@ -33,7 +40,9 @@ def _keep_one_answer_an_asking(guest: User, student: User) -> None:
     for answer in standing.filter(author=guest):
         if rival := theirs.get((answer.run_id, answer.seen)):
             spare = max(answer, rival, key=lambda each: (each.status != Answer.Status.DONE, each.pk))
-            Answer.objects.filter(pk=spare.pk).update(status=Answer.Status.FAILED, score=None, used_attempt=False)
+            Answer.objects.filter(pk=spare.pk).update(
+                status=Answer.Status.FAILED, used_attempt=False, **Answer.scored(None, None)
+            )
 
 
 def _join_rooms(one: Room, other: Room) -> None:
@@ -50,6 +59,7 @@ def _join_rooms(one: Room, other: Room) -> None:
         amendment=0,
         html=Replace("html", Value(later.get_absolute_url()), Value(earlier.get_absolute_url())),
     )
+    later.runs.exclude(purpose="").update(sitting=F("sitting") + earlier.last_seq)
     later.runs.update(turn_seq=F("turn_seq") + earlier.last_seq)
     both.filter(pk=earlier.pk).update(last_seq=F("last_seq") + later.last_seq)
     move_rows(later, earlier)

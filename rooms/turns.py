@@ -12,6 +12,7 @@ from activities.llm.gateway import ModelUnavailable
 from activities.programs import TestsCannotRun
 from activities.versions import Playable, load
 from rooms import judging, leases, runs
+from rooms.courses import practice
 from rooms.database import OUTAGES, in_database
 from rooms.models import Answer, Run
 from rooms.posting import announce
@@ -64,7 +65,7 @@ def _waiting(run_id: int) -> list[tuple[Answer, Playable, Answer | None]]:
     found = Answer.objects.filter(run=run_id, status__in=[Answer.Status.WAITING, Answer.Status.UNSURE], asked_in="")
     late, current = [], []
     unsure: dict[int, Answer] = {}
-    for answer in found.select_related("run", "author", "message").order_by("pk"):
+    for answer in found.select_related("run__room__assignment", "author", "message").order_by("pk"):
         gone = answer.run.status != Run.Status.PLAYING or answer.seen < answer.run.asked_at
         if answer.status == Answer.Status.UNSURE:
             if not (gone or answer.message.hidden):
@@ -104,6 +105,8 @@ def _commit(
     judging.store_grade(answer, outcome, grade)
     if first:
         asking.close(first)
+    if answer.run.purpose:
+        practice.after_turn(answer)
 
 
 def read_ahead(run_id: int) -> None:

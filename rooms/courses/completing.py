@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from mastery import knowledge, records
 from mastery.definition import Outline
 from mastery.models import Completion, Course, CourseVersion, Mastery, Offering
 from people.models import Enrolment, User
-from rooms.models import Assignment, Run
+from rooms.models import Assignment, Membership, Run
 from rooms.results import rule
 from rooms.results.rows import Row, rows_of
 
@@ -42,10 +42,18 @@ def _meets(row: Row, pass_mark: int | None) -> bool:
 
 def after_run(run: Run) -> None:
     """Call it in the transaction that may have ended a run, once its answer is stored."""
-    if run.status != Run.Status.COMPLETED or not (assignment := run.room.assignment) or not assignment.school_class_id:
-        return
-    if offerings := offerings_using(assignment):
-        members = list(run.room.memberships.values_list("user", flat=True))
+    if run.status == Run.Status.COMPLETED and run.room.assignment:
+        _award_all(run.room.assignment, run.room.memberships.all())
+
+
+def after_change(assignment: Assignment) -> None:
+    """A lower pass mark, or another run counting, may be all that somebody lacked."""
+    _award_all(assignment, Membership.objects.filter(room__assignment=assignment))
+
+
+def _award_all(assignment: Assignment, memberships: QuerySet[Membership]) -> None:
+    if assignment.school_class_id and (offerings := offerings_using(assignment)):
+        members = list(memberships.values_list("user", flat=True))
         records.hold(members)
         for offering in offerings:
             award(offering.course, offering.school_class_id, members)

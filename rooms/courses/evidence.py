@@ -11,7 +11,7 @@ from mastery.models import Course, Evidence, Item, Mastery
 from people.models import Enrolment, SchoolClass, User
 from rooms.courses import completing
 from rooms.courses.answers import Answers, Shown, runs_in, teachers_score
-from rooms.models import Answer, Assignment, Membership
+from rooms.models import Answer, Membership
 
 AT_ONCE = 5000  # Ids in one statement.
 TERMS = ("skill_id", "items", "threshold", "critical", "probe")
@@ -62,16 +62,6 @@ def redo(course: Course, class_id: int, learner: User | None = None) -> set[reco
     pairs = reconcile(class_id, shown, stored) | {(each.learner_id, each.item.skill_id) for each in shown}
     students = [learner.pk] if learner else Enrolment.objects.filter(school_class=class_id).values("student")
     return records.refold(pairs | set(states.filter(learner__in=students).values_list("learner", "skill")))
-
-
-def moved(assignment: Assignment, old_class_id: int | None) -> None:
-    """After an assignment's terms have changed. Its answers follow it from one class to another."""
-    if old_class_id != assignment.school_class_id:
-        assignment.offerings.clear()
-    for class_id in dict.fromkeys([old_class_id, assignment.school_class_id]):
-        if class_id:
-            for course in Course.objects.filter(offerings__school_class=class_id, parts__activity=assignment.activity):
-                rebuild(course, SchoolClass(pk=class_id))
 
 
 def rescore(answers: Answers) -> None:

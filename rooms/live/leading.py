@@ -17,6 +17,7 @@ from people.models import User
 from rooms import notices, runs
 from rooms.access import Refused
 from rooms.assigning import audit
+from rooms.courses import completing
 from rooms.models import Answer, Assignment, Run
 
 
@@ -125,6 +126,7 @@ def _record(teacher: User, run: Run, turn: engine.Turn, action: str) -> None:
     try:
         with transaction.atomic():
             runs.record(run, turn)
+            completing.after_run(run)
             audit(teacher, action, run.room.assignment)
     except runs.Overtaken:
         raise Refused(_("The class has already moved on.")) from None

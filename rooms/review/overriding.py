@@ -14,6 +14,7 @@ from people import audit
 from people.models import User
 from rooms import notices, posting
 from rooms.access import Refused
+from rooms.courses.following import Marking
 from rooms.models import Answer, Confirmation, Grade, Message
 from rooms.review import asking, sampling
 
@@ -46,7 +47,7 @@ def decide(teacher: User, answer: Answer, bucket: str) -> None:
         circumstances=asking.circumstances(answer.run.version_id, step, question),
         sampled=sampling.drawn(Answer.objects.filter(pk=answer.pk)).exists(),
         was_bucket=was,
-        was_score=answer.score,
+        was_score=answer.activity_score,
         was_provisional=answer.provisional,
         was_appealed=answer.appealed,
     )
@@ -57,7 +58,7 @@ def decide(teacher: User, answer: Answer, bucket: str) -> None:
     score = confirmation.was_score if bucket == confirmation.was_bucket else bucket_score(step, bucket)
     replace_grade(answer, {"bucket": bucket, "stage": BY_TEACHER}, score=score, provisional=False, appealed=None)
     if changed or appealed:
-        confirmation.note = tell(answer, new_mark(score) if changed else notices.MARK_STANDS)
+        confirmation.note = tell(answer, new_mark(answer.score) if changed else notices.MARK_STANDS)
         confirmation.save(update_fields=["note"])
     record(teacher, gettext_noop("Changed a grade") if changed else gettext_noop("Confirmed a grade"), answer, was)
 
@@ -83,13 +84,18 @@ def undo(teacher: User, answer: Answer) -> None:
     record(teacher, gettext_noop("Undid a decision on a grade"), answer, was)
 
 
-def replace_grade(answer: Answer, grade: Mapping[str, Any], **changes: object) -> None:
-    """In the caller's transaction, on a `locked` answer."""
+def replace_grade(answer: Answer, grade: Mapping[str, Any], score: float | None, **changes: object) -> None:
+    """In the caller's transaction, on a `locked` answer. `score` is the activity's, which a course may replace."""
+    assert answer.step_id is not None, "only a graded answer has a grade to replace"
+    marking, before = Marking(answer, answer.step_id, correction=True), (answer.score, answer.provisional)
     new = Grade.objects.create(answer=answer, **grade)
     if previous := answer.grades.exclude(pk=new.pk).order_by("pk").last():
         Grade.objects.filter(pk=previous.pk).update(superseded_by=new)
-    Answer.objects.filter(pk=answer.pk).update(bucket=new.bucket, **changes)
-    answer.bucket = new.bucket
+    changes |= {"bucket": new.bucket, **marking.scores(new.bucket, score)}
+    Answer.objects.filter(pk=answer.pk).update(**changes)
+    for field, value in changes.items():
+        setattr(answer, field, value)
+    marking.corrected(score_changed=before != (answer.score, answer.provisional))
     posting.amend(Message.objects.get(answer=answer))
 
 

@@ -94,7 +94,7 @@ def _store(regrade: Regrade, case: Case | None, grade: grading.Grade | None) -> 
             regrade.changes.create(
                 answer=answer,
                 was_bucket=answer.bucket,
-                score=answer.score if grade.bucket == answer.bucket else bucket_score(step, grade.bucket),
+                score=answer.activity_score if grade.bucket == answer.bucket else bucket_score(step, grade.bucket),
                 grade={name: getattr(grade, name) for name in overriding.HOW},
             )
 
@@ -125,10 +125,10 @@ def _apply_one(teacher: User, change: RegradeChange) -> bool:
         return False
     changed = change.grade["bucket"] != answer.bucket
     # An appeal still wants a teacher, unless this gives what it asked for.
-    raised = (change.score or 0) > (answer.score or 0)
+    raised = (change.score or 0) > (answer.activity_score or 0)
     appealed = None if raised else answer.appealed
     overriding.replace_grade(answer, change.grade, score=change.score, provisional=False, appealed=appealed)
     if changed:
-        overriding.tell(answer, overriding.new_mark(change.score))
+        overriding.tell(answer, overriding.new_mark(answer.score))
     overriding.record(teacher, gettext_noop("Regraded an answer"), answer, change.was_bucket)
     return True

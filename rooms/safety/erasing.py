@@ -17,6 +17,7 @@ from people import audit
 from people.models import User
 from people.signals import access_changed
 from rooms import events, posting
+from rooms.courses import moving
 from rooms.models import Answer, AskedQuestion, ChatPicture, Flag, Grade, Message, Room
 from rooms.safety.holdings import held, reaches_all, rooms_of
 from rooms.safety.traces import Traces
@@ -31,6 +32,7 @@ EMPTY = {"author": None, "audience": None, "answer": None, "task": None, "label"
 def erase(actor: User, student: User) -> None:
     whole = reaches_all(actor, student)
     own, shared = rooms_of(actor, student)
+    states = list(moving.states_reached_by(actor, student))
     for room in shared:
         _erase_from(room, student)
     for room in own:
@@ -42,6 +44,7 @@ def erase(actor: User, student: User) -> None:
             rows.update(**{holding.field: None})
         else:
             rows.delete()
+    moving.after_erasing(student, states)
     access_changed.send(User, user_id=student.pk)
     audit.record(actor, gettext_noop("Erased a student's data"), detail=f"#{student.pk}")
     if whole:
@@ -72,6 +75,7 @@ def _erase_from(room: Room, student: User) -> None:
     ChatPicture.objects.filter(message__in=theirs).delete()
     for message in theirs:
         posting.amend(message, kind=Kind.NOTICE, hidden=False, has_picture=False, **EMPTY)
+    moving.keep_aid(answers.exclude(author=student))
     answers.filter(author=student).delete()
 
     _rewrite(answers, traces.without_name, "text", "added")

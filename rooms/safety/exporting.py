@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from people import audit
 from people.models import User
+from rooms.courses import moving
 from rooms.models import Artifact, AskedQuestion, ChatPicture, Confirmation, Flag, Grade, Message, Run
 from rooms.safety.holdings import held, rooms_of
 
@@ -36,6 +37,8 @@ def export(actor: User, student: User) -> dict[str, Any]:
         "classes": {"class_name": F("school_class__name")},
         "memberships": {"activity": F("room__assignment__activity__slug")},
         "answers": {"step_key": F("step__key")},
+        "evidence": {"skill_title": F("skill__title")},
+        "completions": {"course_title": F("course__title")},
     }
     # What they reported is somebody else's words.
     found = {
@@ -52,6 +55,7 @@ def export(actor: User, student: User) -> dict[str, Any]:
         "exported": timezone.now(),
         "account": {field: getattr(student, field) for field in ACCOUNT},
         **found,
+        "mastery": _listed(moving.states_reached_by(actor, student), skill_title=F("skill__title")),
         "grades": _listed(Grade.objects.filter(answer__author=student, answer__run__room__in=rooms)),
         "decisions": _listed(Confirmation.objects.filter(answer__author=student, answer__run__room__in=rooms)),
         "questions_asked": _listed(AskedQuestion.objects.filter(answer__author=student, answer__run__room__in=rooms)),

@@ -53,6 +53,9 @@ HOLDINGS = [
     Holding("messages", "rooms.Message", "author", room="room"),
     Holding("private_messages", "rooms.Message", "audience", room="room"),
     Holding("programs", "rooms.CodeRun", "author", room="room"),
+    Holding("evidence", "mastery.Evidence", "learner", school_class="school_class"),
+    Holding("mastery", "mastery.Mastery", "learner"),  # It spans classes: see `rooms.courses.moving`.
+    Holding("completions", "mastery.Completion", "learner", school_class="school_class"),
     Holding("rooms_made", "rooms.Room", "maker", room="pk", unlink=True),
     Holding("reports_made", "rooms.Flag", "reporter", room="message__room", unlink=True),
     Holding("audit_about", "people.AuditEntry", "subject", school_class="school_class", unlink=True),
@@ -66,6 +69,8 @@ STAFF_ONLY = {
     "activities.Draft.editor",
     "activities.Version.author",
     "admin.LogEntry.user",
+    "mastery.Course.owner",
+    "mastery.Offering.teacher",
     "people.SchoolClass_reporters.user",
     "people.SchoolClass_teachers.user",
     "people.StaffInvitation.invited_by",
