@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from people.models import User
 from rooms.access import assignments_set_for, memberships_of
+from rooms.courses.access import offerings_for
+from rooms.courses.offering import assignments_of
 from rooms.models import Assignment
 from rooms.results.rows import Row, rows_of
 from rooms.results.rule import COMPLETED
@@ -24,6 +26,9 @@ def of(student: User) -> list[tuple[str, str, list[Entry]]]:
     removed = student.memberships.filter(removed=True, room__assignment__isnull=False).values("room__assignment")
     still_set = assignments_set_for(student).filter(closed=False, activity__archived=False)
     mine = Assignment.objects.filter(joined | Q(pk__in=still_set)).exclude(school_class__archived=True)
+    # A course's page lists its activities, so only one with a date or a gathering of its own is repeated here.
+    in_step = Q(due=None) | Q(pk__in=Assignment.objects.filter(offerings__due=F("due")).values("pk"))
+    mine = mine.exclude(pk__in=assignments_of(offerings_for(student)).filter(in_step, mode=Assignment.Mode.OWN))
     rows = rows_of(mine.exclude(pk__in=removed).select_related("activity", "school_class"), student, pooled=False)
     rows.sort(key=lambda row: (row.terms.due is None, row.terms.due, -row.assignment.pk))
     headings = {"overdue": _("Overdue"), "due": _("To do"), "upcoming": _("Coming up"), "done": _("Done")}

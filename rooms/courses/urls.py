@@ -1,8 +1,9 @@
 from django.urls import path
 
-from rooms.courses import practising
+from rooms.courses import declaring, practising
 
 urlpatterns = [
+    path("courses/<int:offering_id>/skills/<int:skill_id>/level/", declaring.declare, name="declare"),
     path("courses/<int:offering_id>/skills/<int:skill_id>/practise/", practising.practise, name="practise"),
     path("courses/<int:offering_id>/skills/<int:skill_id>/probe/", practising.test_out, name="probe"),
 ]

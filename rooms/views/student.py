@@ -22,7 +22,7 @@ from people.guests import sign_in_guest
 from people.models import Enrolment, SchoolClass, User
 from rooms import agenda, assigning, runs, screen
 from rooms.access import Refused, Seat, assignments_taught_by, memberships_of, public_rooms
-from rooms.courses import practice
+from rooms.courses import practice, progress
 from rooms.courses.room import offering_of, on_page
 from rooms.models import Assignment, Run
 
@@ -44,6 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if isinstance(user := request.user, User):
         context |= {
             "known": True,
+            "courses": progress.of(user),
             "agenda": agenda.of(user),
             "waiting": SchoolClass.objects.filter(
                 enrolments__student=user, enrolments__status=Enrolment.Status.WAITING
