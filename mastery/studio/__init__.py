@@ -1,0 +1,1 @@
+"""The pages where teachers make courses."""
