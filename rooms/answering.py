@@ -46,6 +46,7 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str, certainty: st
             answer.aided = run.aided_visit is not None and run.aided_visit == run.state.visit
             if led and run.status == Run.Status.PLAYING and seen >= run.asked_at:
                 answer.asked_in = run.state_json
+                answer.aided |= run.revealed_at == run.revision  # The class's answers are on show.
             answer.save()
             message = Message(kind=Message.Kind.ANSWER, answer=answer, author=seat.user, run_id=run_id)
             message.audience = seat.user if led else None
