@@ -86,6 +86,11 @@ PAGES = [
     form("/admin/student/{member}/data/", ITS_TEACHERS, {"name": NAME}, sees=NAME),
     takes("/admin/student/{member}/export/", ITS_TEACHERS),
 
+    # Setting a course
+    form("/admin/offer/?class={class}", TEACHERS, {"course": "{course}", "school_class": "{class}", "due": "2100-01-01T09:00"}, post=ITS_TEACHERS, explains=True),
+    form("/admin/offering/{offering}/terms/", ITS_TEACHERS, {"due": "2100-01-01T09:00"}),
+    form("/admin/offering/{offering}/terms/", ITS_TEACHERS, {"closed": "yes"}),
+
     # Assignments and results
     form("/admin/assign/?class={class}", TEACHERS, TERMS, post=ITS_TEACHERS, explains=True),
     takes("/admin/activity/{slug}/assign/", ITS_TEACHERS, {"mode": "own"}),

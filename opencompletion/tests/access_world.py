@@ -14,6 +14,9 @@ from activities.editor.preview.run import Preview
 from activities.models import ModelCall, Step
 from activities.publishing import publish
 from codeexec.programs import Artifact
+from mastery import publishing as courses
+from mastery.definition import ActivityEntry, Outline
+from mastery.tests import building
 from people import setup
 from people.invitations import inviting
 from people.models import SchoolClass, SiteSettings, StaffInvitation, User
@@ -22,6 +25,7 @@ from rooms.access import Seat
 from rooms.chat import saying
 from rooms.code import artifacts
 from rooms.code import runs as code_runs
+from rooms.courses.offering import offer
 from rooms.models import ChatPicture, CodeRun, Flag, Membership, Message
 from rooms.talking import making
 
@@ -135,6 +139,25 @@ def _ran(room, student):
     return run
 
 
+def _course(activity, teacher, school_class, member):
+    """The member has a wrong answer in the skill `rocks`, has not begun `halves`, and holds a certificate."""
+    halves = publish(building.HALVES, owner=teacher).activity
+    entries = [ActivityEntry(id=each.slug, slug=each.slug) for each in (activity, halves)]
+    course = courses.create(Outline(title="Geology", activities=entries), teacher)
+    version = courses.publish(course, teacher)
+    offering = offer(course, school_class, teacher)
+    completion = member.completions.create(
+        course=course, version=version, school_class=school_class, completed=timezone.now()
+    )
+    return {
+        "course": course.slug,
+        "offering": offering.pk,
+        "skill": course.skills.exclude(key="halves").get().pk,
+        "probe_skill": course.skills.get(key="halves").pk,
+        "completion": completion.pk,
+    }
+
+
 def build():
     """Gives each role's user, each role's session, and the values that the table's {names} stand for."""
     people = _people()
@@ -182,6 +205,7 @@ def build():
     token = inviting.invite(people["administrator"], "A new teacher", "teacher")
     names = {
         **{who.replace(" ", "_"): user.pk for who, user in people.items()},
+        **_course(activity, teacher, ours, member),
         "class": ours.pk,
         "class_code": ours.code,
         "personal_code": PERSONAL_CODE,
