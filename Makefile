@@ -50,6 +50,7 @@ bench: venv
 	.venv/bin/python manage.py bench_rooms shared
 	.venv/bin/python manage.py bench_rooms history
 	.venv/bin/python -m bench.report
+	.venv/bin/python -m bench.school
 	.venv/bin/python -m bench.roster
 	.venv/bin/python -m bench.programs
 	.venv/bin/python -m bench.live 200

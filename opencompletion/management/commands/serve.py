@@ -77,8 +77,10 @@ class Command(BaseCommand):
         web = supervisor.start("The web server", web_command(address))
         # Imported only now, while the web server loads on another core.
         from activities.publishing import load_samples
+        from mastery import samples
 
         load_samples()
+        samples.load()
         supervisor.start("The worker process", [sys.executable, "-m", "opencompletion", "work"])
         setup_path = first_admin_path()
         connections.close_all()

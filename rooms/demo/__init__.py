@@ -1,0 +1,1 @@
+"""A demonstration class of simulated learners."""
