@@ -18,6 +18,7 @@ from activities.world import real_world
 from mastery.scoring import can_be_passed
 from people.models import User
 from rooms import assessing
+from rooms.courses.stuck import with_solution
 from rooms.models import Answer, Assignment, Message, Picture, Room, Run
 from rooms.posting import announce, post, take_places
 from rooms.queues import PLAY, READ_AHEAD
@@ -58,7 +59,8 @@ def cancel(room: Room) -> None:
 
 def record(run: Run, turn: engine.Turn, answer: Answer | None = None) -> None:
     """Store a turn whole, in the caller's transaction, if the run is still as the turn found it."""
-    messages = [message for shown in turn.shown if (message := message_for(shown))]
+    showing = with_solution(run, turn, answer.author_id) if answer else turn.shown
+    messages = [message for shown in showing if (message := message_for(shown))]
     if turn.state.step is None and not (turn.state.cancelled or run.purpose):
         messages += assessing.for_everyone(run, answer)
     first = take_places(run.room_id, len(messages))

@@ -86,6 +86,10 @@ PAGES = [
     form("/admin/student/{member}/data/", ITS_TEACHERS, {"name": NAME}, sees=NAME),
     takes("/admin/student/{member}/export/", ITS_TEACHERS),
 
+    # Practice and the probe
+    takes("/courses/{offering}/skills/{probe_skill}/practise/", MEMBER | CLASSMATE),
+    takes("/courses/{offering}/skills/{probe_skill}/probe/", MEMBER | CLASSMATE),
+
     # Setting a course
     form("/admin/offer/?class={class}", TEACHERS, {"course": "{course}", "school_class": "{class}", "due": "2100-01-01T09:00"}, post=ITS_TEACHERS, explains=True),
     form("/admin/offering/{offering}/terms/", ITS_TEACHERS, {"due": "2100-01-01T09:00"}),
