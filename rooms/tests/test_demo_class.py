@@ -73,5 +73,5 @@ def test_bad_options_are_named(demo, option, value, cause):
 def test_a_course_whose_turns_need_a_model_is_refused(demo):
     kept = "        metadata_add: {reply: the-llms-response}\n        content_blocks:\n        - Right."
     publishing.publish(HALVES.replace("        content_blocks:\n        - Right.", kept), slug="halves")
-    with pytest.raises(CommandError, match="Halves.*cannot be simulated"):
+    with pytest.raises(CommandError, match=r"Halves.*cannot be simulated"):
         demo()
