@@ -86,6 +86,15 @@ PAGES = [
     form("/admin/student/{member}/data/", ITS_TEACHERS, {"name": NAME}, sees=NAME),
     takes("/admin/student/{member}/export/", ITS_TEACHERS),
 
+    # A learner's pages
+    shows("/courses/{offering}/", MEMBER | CLASSMATE),
+    shows("/courses/{offering}/skills/{skill}/", MEMBER | CLASSMATE),
+    takes("/courses/{offering}/skills/{probe_skill}/level/", MEMBER | CLASSMATE, {"level": "high"}),
+    shows("/admin/offering/{offering}/student/{member}/", ITS_TEACHERS, sees=NAME),
+    shows("/admin/offering/{offering}/student/{member}/skills/{skill}/", ITS_TEACHERS, sees=ANSWER),
+    shows("/admin/offering/{offering}/student/{other_student}/", NOBODY),
+    shows("/certificates/{completion}/", ITS_TEACHERS | REPORTER | MEMBER, sees=NAME),
+
     # Practice and the probe
     takes("/courses/{offering}/skills/{probe_skill}/practise/", MEMBER | CLASSMATE),
     takes("/courses/{offering}/skills/{probe_skill}/probe/", MEMBER | CLASSMATE),

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from activities.flow.lettering import wrap
 
-MARGIN, LINE, FONT, MOST_LINES = 14, 18, 15, 3
+MARGIN, LINE, MOST_LINES = 14, 18, 3
+EM = 16  # more than the type's size, since it is bold
 BESIDE_MARK = 54  # where the words begin, in a card wide enough to have its mark beside them
 Needs = Mapping[str, Sequence[str]]
 
@@ -116,7 +117,7 @@ def _row(titles: list[str], row: int, y: int, size: Size) -> list[Card]:
     count = len(titles)
     width = min(260, (size.width - 2 * MARGIN - size.gap * (count - 1)) // count)
     roomy = width > 180
-    lines = [wrap(title, (width - (BESIDE_MARK + 4 if roomy else 14)) / FONT, MOST_LINES) for title in titles]
+    lines = [wrap(title, (width - (BESIDE_MARK + 4 if roomy else 14)) / EM, MOST_LINES) for title in titles]
     height = LINE * max(1, *map(len, lines)) + (46 if roomy else 66)
     left = (size.width - count * width - size.gap * (count - 1)) // 2
     return [Card(row, left + (width + size.gap) * at, y, width, height, each, roomy) for at, each in enumerate(lines)]

@@ -27,7 +27,7 @@ def effect(before: Standing, after: Standing, passed: bool, aided: bool) -> str:
     if after.state == "needs_review" and before.state != "needs_review":
         return _("A fourth miss on this question, so the teacher was asked to help.")
     if not passed:
-        return _("The streak went back to nothing.") if before.streak else _("Nothing was added to the streak.")
+        return _("The streak went back to nothing.") if before.streak else _("The streak stayed at nothing.")
     if after.streak != before.streak:
         return _("Added to the streak.")
     if aided:

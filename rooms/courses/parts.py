@@ -67,6 +67,8 @@ def _why_shut(row: Row, removed: set[int]) -> str:
         return _("The due date has passed. Ask your teacher for more time.")
     if row.playing:
         return ""
+    if row.standing.passed and not passed(row):
+        return _("Your teacher has still to check one of your answers.")
     if assignment.closed or assignment.activity.archived:
         return _("Your teacher has closed this link.")
     if assignment.opens and timezone.now() < assignment.opens:
