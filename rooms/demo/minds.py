@@ -31,7 +31,7 @@ LATE = Kind("late", 0.9, practice=12, late=True)
 KINDS = (KNOWER, MISTAKEN, STOPPED, GUESSER, STUCK, ABSENT, STEADY, LATE, STEADY, MISTAKEN, KNOWER, STOPPED)
 
 
-def choose(step: Step, kind: Kind, weak: bool, chance: Random) -> str:
+def choose(step: Step, kind: Kind, weak: bool, misses: int, chance: Random) -> str:
     """The bucket that their answer falls in. `weak` says that this step is of their weak skill."""
     scores = {bucket: bucket_score(step, bucket) for bucket in playable_buckets(step) if bucket != "set_language"}
     right = [bucket for bucket, score in scores.items() if score is not None and score >= PASSING_SCORE]
@@ -42,7 +42,7 @@ def choose(step: Step, kind: Kind, weak: bool, chance: Random) -> str:
     plain = [bucket for bucket in wrong if bucket not in named]
     if weak and kind.weakness == "stuck" and wrong:
         return chance.choice(plain or wrong)
-    if weak and kind.weakness == "misconception" and named and chance.random() < 0.7:
+    if weak and kind.weakness == "misconception" and named and chance.random() < 0.4**misses:
         return named[0]
     likely = right if chance.random() < kind.accuracy else plain * 3 + named
     return chance.choice(likely or right or list(scores) or step.buckets)

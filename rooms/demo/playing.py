@@ -73,7 +73,7 @@ class Learner:
         playable, state = load(run.version_id), run.state
         step = playable.activity.steps[str(state.step)]
         weak = run.at_step_id in self.weak_steps
-        bucket = minds.choose(step, self.kind, weak, self.chance)
+        bucket = minds.choose(step, self.kind, weak, state.misses, self.chance)
         text = self.chance.choice(minds.wordings(step, bucket) or [f"(A simulated answer, sorted as {bucket})"])
         certainty = "sure" if weak and self.kind.weakness == "misconception" else self.kind.certainty
         seq = take_places(run.room_id, 1)
