@@ -19,8 +19,10 @@ NO_MORE_HINTS = "There are no more hints for this question. Give your best answe
 ANSWER_UNAIDED = "There is no help while you test out. Give your best answer, or stop and practise instead."
 
 
-def ask_alone(activity: Activity, world: World, username: str, key: str, purpose: Literal["practice", "probe"]) -> Turn:
-    before = State(username=username, shuffle_seed=world.random.getrandbits(32), alone=purpose)
+def ask_alone(
+    activity: Activity, world: World, username: str, key: str, purpose: Literal["practice", "probe"], language: str = ""
+) -> Turn:
+    before = State(username=username, shuffle_seed=world.random.getrandbits(32), alone=purpose, language=language)
     scene = Scene(activity, before)
     scene.enter(key)
     return scene.finish(before)
@@ -43,9 +45,9 @@ def worked_solution(activity: Activity, state: State, key: str) -> list[Text]:
     return [text for text in scene.shown if isinstance(text, Text)]
 
 
-def worked_example(activity: Activity, key: str, username: str) -> list[Text]:
+def worked_example(activity: Activity, key: str, username: str, language: str = "") -> list[Text]:
     """A question together with its solution."""
-    scene = Scene(activity, State(step=key, username=username))
+    scene = Scene(activity, State(step=key, username=username, language=language))
     step = scene.step
     scene.say("example", "\n\n".join([scene.visible(step.content_blocks), step.question or "", "---", step.solution]))
     return [text for text in scene.shown if isinstance(text, Text)]

@@ -87,6 +87,10 @@ def test_a_probe_takes_one_answer_and_says_nothing(bucket):
     assert (answered.shown, answered.state.step) == ([], None)
 
 
+def test_asking_in_vain_for_a_hint_begins_a_fresh_visit_so_that_it_is_no_aid():
+    assert [turn.state.visit for turn in play("practice", ["needs_hint", "incorrect", "needs_hint"])] == [1, 2, 2, 2]
+
+
 def test_there_are_three_hints_at_most_and_none_before_a_try():
     random, most = Random(7), 0
     for _ in range(200):

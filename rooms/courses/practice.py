@@ -41,7 +41,7 @@ def start(offering: Offering, learner: User, skill: Skill, purpose: str = Run.Pu
     if first.ask is None:
         raise Refused(_("This skill has no question that can be asked just now. Please tell your teacher."))
     opening = notices.REVIEWING if sitting.reviewing else notices.PRACTISING
-    _ask(sitting, first, notices.TESTING_OUT if purpose == Run.Purpose.PROBE else opening)
+    _ask(sitting, first, "", notices.TESTING_OUT if purpose == Run.Purpose.PROBE else opening)
     return room
 
 
@@ -76,7 +76,7 @@ def after_turn(answer: Answer) -> None:
     sitting.runs = list(run.room.runs.filter(sitting=run.sitting).only("room", "started").order_by("pk"))
     following = Next(ending="left") if answer.bucket == "exit" else sitting.next()
     if following.ask:
-        _ask(sitting, following, notices.NEXT_QUESTION)
+        _ask(sitting, following, run.state.language, notices.NEXT_QUESTION)
         return
     run.ending = following.ending
     run.save(update_fields=["ending"])
@@ -96,7 +96,7 @@ def _show_solution(answer: Answer, standing: rule.Standing) -> bool:
     return True
 
 
-def _ask(sitting: Sitting, following: Next, notice: str) -> None:
+def _ask(sitting: Sitting, following: Next, language: str, notice: str) -> None:
     asked, name = following.ask, str(sitting.learner)
     assert asked is not None
     before = [engine.Text("notice", notice)]
@@ -104,11 +104,11 @@ def _ask(sitting: Sitting, following: Next, notice: str) -> None:
         eased = engine.Text("notice", notices.WITH_AN_EXAMPLE if following.example else notices.ANOTHER_WAY)
         before = [*before, eased] if not sitting.runs else [eased]
     if example := following.example:
-        before += engine.worked_example(load(example.version_id).activity, example.step.key, name)
+        before += engine.worked_example(load(example.version_id).activity, example.step.key, name, language)
     activity = load(asked.version_id).activity
     world = real_world(activity, model=False)
     probing = sitting.purpose == Run.Purpose.PROBE
-    turn = engine.ask_alone(activity, world, name, asked.step.key, "probe" if probing else "practice")
+    turn = engine.ask_alone(activity, world, name, asked.step.key, "probe" if probing else "practice", language)
     turn.shown[:0] = before
     run = Run.objects.create(
         room=sitting.room,
