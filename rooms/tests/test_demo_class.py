@@ -20,22 +20,26 @@ def demo(teacher):
     return lambda *more: call_command("demo_class", "--course", slug, "--teacher", "teacher", *more, stdout=StringIO())
 
 
-def test_a_varied_class_is_made_with_no_job_or_event_and_removed_whole(demo, django_capture_on_commit_callbacks):
+def test_a_varied_class_is_made_on_the_sample_with_no_job_or_event_and_removed_whole(
+    settings, tmp_path, django_capture_on_commit_callbacks
+):
+    settings.DATA_DIR = tmp_path
+    User.objects.create(username="head", role="administrator")
     with django_capture_on_commit_callbacks() as later:
-        demo("--learners", "8")
+        call_command("demo_class", "--learners", "6", stdout=StringIO())
     assert not later and not Message.objects.filter(task__isnull=False).exists()
     school_class = SchoolClass.objects.get(name="Demonstration class (simulated)", joining="personal")
-    assert school_class.enrolments.filter(student__is_active=False, personal_code=None).count() == 8
+    assert school_class.enrolments.filter(student__is_active=False, personal_code=None).count() == 6
 
     assert classroom.learners().filter(answers=None).count() == 1
-    assert Run.objects.filter(status="playing").exists()
+    assert Run.objects.filter(status="playing").exists() and Answer.objects.filter(provisional=True).exists()
     assert Mastery.objects.filter(flagged=True).exists() and Mastery.objects.filter(mistaken=True).exists()
     assert all(each.state == records.standing(each.learner_id, each.skill_id).state for each in Mastery.objects.all())
     due = Offering.objects.get().due
     assert Completion.objects.filter(completed__lt=due).exists()
 
-    demo("--remove")
-    assert [user.username for user in User.objects.all()] == ["teacher"]
+    call_command("demo_class", "--remove", stdout=StringIO())
+    assert [user.username for user in User.objects.all()] == ["head"]
     for model in (SchoolClass, Offering, Assignment, Room, Answer, Evidence, Mastery, Completion):
         assert not model.objects.exists()
 
