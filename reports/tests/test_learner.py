@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from mastery import records
 from mastery.models import Completion, Skill
 from mastery.tests.building import MISCONCEPTION, small_course
 from people.models import Role, SchoolClass, User
@@ -42,6 +43,12 @@ class Learner:
 
     def play(self, title, *texts):
         self.answer(assigning.join(self.links[title], self.user), *texts)
+
+    def mix_up(self, text):
+        """Makes their wrong answer one that showed a misconception."""
+        Answer.objects.filter(score=0).update(text=text, bucket="bigger_is_more")
+        self.halves.evidence.filter(score=0).update(misconception=MISCONCEPTION)
+        records.refold([(self.user.pk, self.halves.pk)])
 
     def next(self):
         return guiding.next_step(guiding.map_of(self.offering, self.user))
@@ -112,8 +119,8 @@ def test_a_level_is_declared_only_before_evidence(learner):
 
 
 def test_a_skill_explains_each_answer_and_gives_nothing_away(learner):
-    learner.play("Halves", "yes", "bigger", "yes", "yes")
-    Answer.objects.filter(text="bigger").update(text="<b>bigger</b>")
+    learner.play("Halves", "yes", "no", "yes", "yes")
+    learner.mix_up("<b>bigger</b>")
     page = learner.skill_page()
     told = ["Added to the streak.", "since it came after help", "The streak went back", "Is q1 so?"]
     assert sorted(told, key=page.index) == told
@@ -131,7 +138,8 @@ def test_a_provisional_answer_is_shown_as_waiting(learner):
 
 
 def test_a_teacher_reads_only_the_answers_given_in_their_own_class(learner):
-    learner.play("Halves", "bigger")
+    learner.play("Halves", "no")
+    learner.mix_up("bigger")
     review = reverse("review-answer", args=[Answer.objects.get().pk])
     page = learner.page("student-skill", learner.offering.pk, learner.user.pk, learner.halves.pk, user=learner.teacher)
     assert review in page and MISCONCEPTION in page and "/practise/" not in page
