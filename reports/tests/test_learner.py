@@ -15,7 +15,7 @@ from mastery.models import Completion, Skill
 from mastery.tests.building import MISCONCEPTION, small_course
 from people.models import Role, SchoolClass, User
 from reports.learner.layout import NARROW, WIDE, lay_out
-from rooms import answering, assigning, turns
+from rooms import answering, assigning, runs, turns
 from rooms.access import Seat
 from rooms.courses import guiding, practice
 from rooms.courses.offering import assignments_of, offer
@@ -91,7 +91,10 @@ def test_the_next_step_leads_from_the_first_activity_to_the_certificate(learner)
     assert "See your certificate" in learner.page("my-course", learner.offering.pk)
     assert "You know 2 of 2 skills." in learner.page("home")
     learner.answer(practice.start(learner.offering, learner.user, learner.halves), "no", "no")
-    assert learner.next().skill == learner.halves
+    assert learner.next()[:2] == ("practice", "Halves")
+    runs.cancel(room)
+    assert learner.next()[:2] == ("review", "Halves")
+    assert "Time to review" in learner.page("my-course", learner.offering.pk)
 
 
 def test_a_required_activity_comes_before_an_extra_skill_and_a_shut_one_says_why(learner):
@@ -113,7 +116,9 @@ def test_a_level_is_declared_only_before_evidence(learner):
     assert "Choose one of the three levels." in learner.declare("expert")
     learner.declare("high")
     assert learner.next().do == "probe"
-    learner.play("Halves", "no")
+    learner.answer(practice.start(learner.offering, learner.user, learner.halves, "probe"), "yes")
+    assert "part of the way through" in learner.next().why
+    assert "Carry on testing out" in learner.skill_page()
     assert "your answers now show your level" in learner.declare("low")
     assert learner.user.masteries.get().declared == "high"
 
