@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import QuerySet
 
-from mastery import records
+from mastery import records, rule
 from mastery.models import Course, Evidence, Item, Mastery
 from people.models import Enrolment, SchoolClass, User
 from rooms.courses import completing
@@ -107,7 +107,8 @@ def reconcile(class_id: int, shown: Iterable[Shown], stored: QuerySet[Evidence])
 def piece(class_id: int, shown: Shown, terms: tuple[object, ...] | None = None) -> Evidence:
     """With the skill's terms as they are now, unless it replaces a piece that had its own."""
     item, skill = shown.item, shown.item.skill
-    terms = terms or (skill.pk, skill.item_count or 1, skill.threshold, skill.critical, item.probe * shown.probed)
+    items = skill.item_count or rule.FULL_STREAK  # A skill that has gone has none, yet old runs still ask them.
+    terms = terms or (skill.pk, items, skill.threshold, skill.critical, item.probe if shown.probed else "")
     return Evidence(
         answer_id=shown.answer_id,
         item_id=item.pk,

@@ -226,6 +226,7 @@ def test_turns_in_two_rooms_at_once_lose_nothing(lessons, monkeypatch):
     for player in players:
         player.send("yes")
     monkeypatch.setattr(records, "_by_pair", read_together)
+    monkeypatch.setattr("rooms.turns.in_database", lambda call, *given: call(*given))  # On each thread's connection.
     threads = [threading.Thread(target=work, args=[player]) for player in players]
     for thread in threads:
         thread.start()
