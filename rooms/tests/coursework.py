@@ -18,8 +18,8 @@ from rooms.tests.conftest import Student
 
 
 class Player(Student):
-    def __init__(self, assignment, user):
-        self.user, self.room = user, assigning.join(assignment, user)
+    def __init__(self, room, user):
+        self.user, self.room = user, room
         self.seat = Seat(user, self.room.pk)
 
     def says(self, *texts):
@@ -55,7 +55,8 @@ class Lessons:
         return assigning.assign(self.activities[slug], self.teacher, mode, school_class=self.school_class, **terms)
 
     def player(self, assignment=None, user=None):
-        return Player(assignment or self.assignment(), user or self.enrol())
+        user = user or self.enrol()
+        return Player(assigning.join(assignment or self.assignment(), user), user)
 
     def edit(self, change):
         self.course.refresh_from_db()

@@ -9,6 +9,7 @@ from people.models import AuditEntry
 from rooms import assigning
 from rooms.courses import offering
 from rooms.courses.access import offerings_for
+from rooms.live import leading
 from rooms.review import overriding
 from rooms.tests.coursework import Lessons
 
@@ -108,3 +109,15 @@ def test_a_teacher_sets_a_course_moves_its_date_and_closes_it(teacher, client):
     assert not assignments.filter(closed=True).exists()
     logged = AuditEntry.objects.filter(school_class=lessons.school_class, detail="Fractions")
     assert logged.count() == 4
+
+
+@pytest.mark.parametrize("mode", ["together", "led"])
+def test_a_shared_room_completes_it_when_somebody_else_ends_the_run(lessons, teacher, mode):
+    assigning.change(lessons.assignment(), teacher, mode=mode)
+    knower, other = lessons.player(), lessons.player()
+    for player in [knower] * 3 + [other, knower] * 2 + [other]:
+        assert not Completion.objects.exists()
+        player.play("yes")
+        if mode == "led":
+            leading.follow(teacher, player.run, "correct")
+    assert Completion.objects.filter(learner=knower.user).exists()

@@ -15,11 +15,12 @@ from mastery.tests.building import HALVES, MISCONCEPTION
 from people.merging import merge
 from people.models import User
 from rooms import allowances, answering, assigning
+from rooms.courses import practice
 from rooms.live import leading
 from rooms.models import Answer, Regrade
 from rooms.review import overriding, regrading
 from rooms.safety import erasing, exporting
-from rooms.tests.coursework import Lessons, assert_consistent, shown, state
+from rooms.tests.coursework import Lessons, Player, assert_consistent, shown, state
 
 pytestmark = pytest.mark.usefixtures("model")
 
@@ -233,3 +234,14 @@ def test_turns_in_two_rooms_at_once_lose_nothing(lessons, monkeypatch):
     for thread in threads:
         thread.join()
     assert user.masteries.get().answers == 2
+
+
+def test_probes_count_and_two_course_rooms_become_one(lessons, teacher):
+    skill, student, guest = lessons.course.skills.get(key="halves"), lessons.enrol(), lessons.enrol()
+    practice.start(lessons.offering, student, skill)
+    player = Player(practice.start(lessons.offering, guest, skill, "probe"), guest)
+    player.says("yes", "yes", "yes")
+    merge(guest, student, teacher)
+    assert list(student.evidence.order_by("pk").values_list("probe", flat=True)) == ["apply", "understand", "construct"]
+    assert (state(student), lessons.course.rooms.count()) == ("mastered", 1)
+    assert_consistent(lessons.course)
