@@ -35,6 +35,7 @@ def _add(parent: Element, tag: str, css: str = "", text: str = "", **attributes:
 
 def _line(svg: Element, way: Exit) -> None:
     css = "flow-edge" + " dashed" * way.edge.dashed + " unlined" * (not way.lined)
+    css += " untaken" * (way.edge.count == 0)
     group = _add(svg, "g", css, data_from=way.edge.source, data_to=way.edge.target)
     points = way.points
     path = "M{} {}".format(*points[0])

@@ -124,7 +124,10 @@ class Answer(models.Model):
                 fields=["run", "author", "seen"], condition=Q(status__in=STANDING), name="one_answer_an_asking"
             ),
         ]
-        indexes = [models.Index(fields=["created"], condition=Q(status="waiting"), name="waiting_answers")]
+        indexes = [
+            models.Index(fields=["created"], condition=Q(status="waiting"), name="waiting_answers"),
+            models.Index(fields=["author"], condition=Q(provisional=True), name="provisional_answers"),
+        ]
 
     @staticmethod
     def scored(score: float | None, plain: float | None) -> dict[str, object]:
