@@ -16,7 +16,7 @@ from reports.teaching.trails import Trails, Visit
 from rooms.models import Answer, Run
 
 MOST_RUNS = 1000
-HARDEST_SHOWN = 8
+HARDEST_SHOWN = 5
 
 
 class Graded(NamedTuple):
@@ -86,6 +86,10 @@ class Paths:
     @property
     def finished(self) -> int:
         return self.entered[END]
+
+    @property
+    def unfinished(self) -> int:
+        return self.runs - self.finished
 
     @property
     def stopped(self) -> Counter[str | None]:

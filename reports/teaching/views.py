@@ -21,7 +21,7 @@ from rooms.access import assignments_taught_by
 from rooms.courses.access import offerings_taught_by
 from rooms.models import Answer, Run
 
-NEEDS_A_PAGE = 8
+NEEDS_A_PAGE = 6
 STOPS_SHOWN = 8
 
 

@@ -1,12 +1,14 @@
 from datetime import timedelta
 
 import pytest
+import yaml
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
 from activities.publishing import publish
+from mastery.tests import building
 from mastery.tests.building import MISCONCEPTION, small_course, source
 from people.models import Enrolment, Role, SchoolClass, User
 from reports.teaching.paths import Paths
@@ -41,7 +43,11 @@ sections:
 
 
 @pytest.fixture
-def offering(teacher, client):
+def offering(teacher, client, monkeypatch):
+    halves = yaml.safe_load(building.HALVES)
+    for step in halves["sections"][0]["steps"]:
+        step["transitions"]["bigger_is_more"]["score"] = 0
+    monkeypatch.setattr(building, "HALVES", yaml.safe_dump(halves, sort_keys=False))
     school_class = SchoolClass.objects.create(name="Year 5")
     school_class.teachers.add(teacher)
     client.force_login(teacher)
@@ -139,6 +145,7 @@ def test_paths_count_branches_and_stops_in_the_teachers_own_rooms(client, teache
     assert [paths.taken["s:pick", "s:left"], paths.taken["s:pick", "s:right"]] == [2, 1]
     assert (paths.open, paths.cancelled) == ({"s:pick": 1, "s:last": 1}, {"s:last": 1})
     assert [(key, marks.missed, marks.students) for key, marks in paths.hardest()] == [("s:last", 1, 2)]
+    assert "<strong>3</strong> Stopped on the way" in response.text
     assert "#view=form&amp;step=s:last" in response.text
 
 
