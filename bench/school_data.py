@@ -97,7 +97,7 @@ def insert(model: type[Model], rows: list[dict[str, Any]], **shared: Any) -> Non
         cursor.executemany(statement, list(values))
 
 
-def _prepared(field: Any, value: object, database: object) -> object:
+def _prepared(field: Any, value: object, database: object) -> Any:
     return value if isinstance(value, int | float | str) else field.get_db_prep_save(value, database)
 
 
@@ -107,6 +107,7 @@ def play(offering: Offering, ways: dict[User, list[Playing]], chance: Random) ->
     messages: list[dict[str, Any]] = []
     for week, assignment in enumerate(offering.assignments.select_related("activity").order_by("pk")):
         version = assignment.activity.published_id
+        assert version is not None
         steps, began = load(version).step_ids, timezone.now() - timedelta(weeks=8 - week, days=chance.uniform(0, 6))
         rooms, runs, present = [], [], {user: chance.choice(ways[user]) for user in ways if chance.random() > 0.03}
         for way in present.values():

@@ -21,7 +21,7 @@ PAGE, CSV, XLSX, CORRECTION = 200, 2_000, 10_000, 500  # The exports' grow in st
 
 
 def size() -> str:
-    counted = {
+    counted: dict[str, Any] = {
         "learners": User.objects.filter(role="student"),
         "activities": Activity.objects,
         "answers": Answer.objects,
@@ -70,6 +70,7 @@ def staff_pages(offering: Offering, answer: Answer) -> dict[str, str]:
     return {
         "home": "/admin/",
         "classes": "/admin/classes/",
+        "activities": reverse("studio"),
         "class": f"/admin/class/{class_id}/",
         "student": f"/admin/class/{class_id}/student/{student}/",
         "student's data": f"/admin/student/{student}/data/",
@@ -97,6 +98,7 @@ def staff_pages(offering: Offering, answer: Answer) -> dict[str, str]:
         "student's skill": reverse("student-skill", args=[offering.pk, student, skill]),
         "report": "/admin/reports/",
         "report, one class": f"/admin/reports/?class={class_id}",
+        "report, one course": f"/admin/reports/?course={offering.course.slug}",
         "report, one activity": f"/admin/reports/?activity={slug}",
     }
 
@@ -108,7 +110,12 @@ ADMINISTRATORS_PAGES = {
     "stored runs": "/admin/rooms/run/",
     "stored answers": "/admin/rooms/answer/",
 }
-EXPORTS = {"completion.csv": CSV, "completion.xlsx": XLSX}
+EXPORTS = {
+    **{f"{sheet}.csv": CSV for sheet in ("completion", "courses", "skills", "gradebook")},
+    **{f"{sheet}.xlsx": XLSX for sheet in ("completion", "courses", "skills", "gradebook")},
+    "answers.csv": None,  # Ten times as many rows, for which there is no target.
+    "answers.xlsx": None,
+}
 
 
 def measure(show: Callable[..., None]) -> None:
