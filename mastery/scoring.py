@@ -22,6 +22,8 @@ def bucket_score(step: Step, bucket: str, stayed: bool | None = None) -> float |
         return None
     if (stated := _stated_score(step, bucket)) is not None:
         return stated
+    if step.transitions[bucket].misconception and can_be_passed(step):
+        return 0.0  # Wherever it leads, its author has called it a mistake.
     if is_non_answer(bucket):
         return None
     if stayed is None:

@@ -46,6 +46,7 @@ def test_a_stated_score_wins_over_the_name(bucket, score):
         ("not_understand", {}, 0),
         ("off_by_one", {"next_section_and_step": [{"else": None, "goto": "s:q"}]}, 0),
         ("off_by_one", {}, None),
+        ("off_by_one", {"misconception": "Counts from one"}, 0),
         ("off_by_one", {**STAY, "counts_as_attempt": False}, None),
         *[
             (name, STAY, None)
