@@ -26,6 +26,7 @@ def form(sheet: Sheet, step: Step) -> dict[str, Any]:
         "fields": sheet.fields("", step, sheet.path, fields.QUESTION[:1] if step.code else fields.QUESTION),
         "program": step.code and program.form(sheet, step.code),
         "settings": settings,
+        "mastery": sheet.fields("", step, sheet.path, fields.MASTERY),
         "choices": [_choice(sheet, step, index, label) for index, label in enumerate(step.choices)],
         "choice_settings": sheet.fields("", step, sheet.path, fields.CHOICES)
         if step.choices or step.shuffle or step.select_all
