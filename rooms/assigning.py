@@ -70,6 +70,8 @@ def has_results(activity: Activity) -> bool:
 @transaction.atomic
 def delete_activity(activity: Activity) -> None:
     """With its links, unless a student has joined through one."""
+    if activity.parts.exists():
+        raise Refused(_("This activity is in a published course, so it cannot be deleted until it is taken out."))
     try:
         activity.assignments.all().delete()
     except ProtectedError:
