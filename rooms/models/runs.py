@@ -15,6 +15,7 @@ from rooms.models.rooms import Room
 
 STANDING = ("waiting", "done", "late")  # A student has at most one answer of these statuses to each asking.
 DISMISSALS = ("off_topic", "limited_effort")  # They have no score, but a right answer can be mistaken for either.
+DOUBTED = Q(appealed__isnull=False) | Q(provisional=True)  # A query must say just this to use the index of them.
 
 
 class Picture(models.Model):
@@ -126,7 +127,7 @@ class Answer(models.Model):
         ]
         indexes = [
             models.Index(fields=["created"], condition=Q(status="waiting"), name="waiting_answers"),
-            models.Index(fields=["author"], condition=Q(provisional=True), name="provisional_answers"),
+            models.Index(fields=["run"], condition=DOUBTED, name="doubted_answers"),
         ]
 
     @staticmethod

@@ -15,13 +15,13 @@ from activities.engine.requests import Question
 from people.models import User
 from rooms.access import rooms_taught_by
 from rooms.models import Answer, Confirmation
+from rooms.models.runs import DOUBTED
 from rooms.review import access, asking, sampling
 from rooms.unsure.asking import apart
 
 SHOWN = 200
 SAMPLE_SHOWN = 20
 SAMPLE_AGE = timedelta(days=30)
-DOUBTED = Q(appealed__isnull=False) | Q(provisional=True)
 
 
 @dataclass(frozen=True)
