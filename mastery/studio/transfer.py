@@ -8,6 +8,7 @@ from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
+from django.views.decorators.http import require_POST
 
 from activities import access as activities
 from activities.models import Activity
@@ -38,6 +39,7 @@ def bring(request: SignedIn) -> HttpResponse:
 
 
 @teachers_only
+@require_POST
 def take(request: SignedIn, slug: str) -> HttpResponseBase:
     course = get_object_or_404(access.visible_to(request.user), slug=slug)
     outline = course.published.outline if course.published else course.draft

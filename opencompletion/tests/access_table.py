@@ -102,6 +102,21 @@ PAGES = [
     takes("/courses/{offering}/skills/{probe_skill}/practise/", MEMBER | CLASSMATE),
     takes("/courses/{offering}/skills/{probe_skill}/probe/", MEMBER | CLASSMATE),
 
+    # Making a course
+    shows("/admin/courses/", TEACHERS),
+    form("/admin/courses/new/", TEACHERS, {"title": "New"}),
+    form("/admin/courses/import/", TEACHERS, {"file": b"not a zip"}, changes=False),
+    shows("/admin/course/{course}/", ITS_TEACHERS),
+    form("/admin/course/{course}/details/", ITS_TEACHERS, {"title": "New", "revision": "0"}),
+    form("/admin/course/{course}/skill/", ITS_TEACHERS, {"title": "New", "criticality": "critical", "revision": "0"}),
+    form("/admin/course/{course}/add/", ITS_TEACHERS, {"revision": "0"}, changes=False),
+    form("/admin/course/{course}/activity/?id=halves", ITS_TEACHERS, {"pass_mark": "70", "revision": "0"}),
+    takes("/admin/course/{course}/arrange/", ITS_TEACHERS, {"remove": "halves", "revision": "0"}),
+    takes("/admin/course/{course}/publish/", ITS_TEACHERS, {"revision": "0"}),
+    takes("/admin/course/{course}/archive/", ITS_TEACHERS),
+    takes("/admin/course/{course}/delete/", ITS_TEACHERS, changes=False),
+    takes("/admin/course/{course}/export/", ITS_TEACHERS),
+
     # Setting a course
     form("/admin/offer/?class={class}", TEACHERS, {"course": "{course}", "school_class": "{class}", "due": "2100-01-01T09:00"}, post=ITS_TEACHERS, explains=True),
     form("/admin/offering/{offering}/terms/", ITS_TEACHERS, {"due": "2100-01-01T09:00"}),
@@ -115,6 +130,8 @@ PAGES = [
     form("/admin/assignment/{own}/student/{member}/", ITS_TEACHERS, {"excuse": "1"}, sees=NAME),
     shows("/admin/reports/", STAFF),
     shows("/admin/reports/?class={class}&activity={slug}", STAFF),
+    shows("/admin/reports/courses/", STAFF),
+    *(form(f"/admin/reports/{sheet}.{kind}", STAFF, {}) for sheet in ("courses", "skills", "gradebook", "answers") for kind in ("csv", "xlsx")),
     form("/admin/reports/completion.csv?class={class}", STAFF, {}),
     form("/admin/reports/completion.xlsx?activity={slug}", STAFF, {}),
 
