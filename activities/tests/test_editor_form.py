@@ -80,11 +80,12 @@ def beside(reply, name):
 
 @pytest.mark.parametrize("place", [(), (0,), (1,), (0, 0), (0, 1), (1, 0)])
 def test_every_control_changes_the_text_and_leaves_it_valid(place):
-    typed = {"number": ["7"], "tick": ["", "on"]}
+    by_kind = {"number": ["7"], "tick": ["", "on"]}
     for control in controls(LESSON, place).values():
         if control.disabled:
             continue
-        for value in [value for value, _ in control.options] or typed.get(control.kind, ["words"]):
+        typed = ["0.7"] if control.name.endswith(".score") else by_kind.get(control.kind, ["words"])
+        for value in [value for value, _ in control.options] or typed:
             source = control.apply(value).source
             errors = [error.message for error in read_activity(source).errors if "cycle" not in error.message]
             assert not errors, (control.name, value)
