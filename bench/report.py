@@ -9,6 +9,7 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import chdir
+from functools import partial
 from itertools import product
 
 import django
@@ -16,6 +17,7 @@ import django
 from opencompletion.launch import SETTINGS
 
 STEPS, ANSWERS = 8, 10  # in each run
+ACTIVITIES_A_COURSE = 10
 
 
 def fill(learners: int, activities: int) -> None:
@@ -23,18 +25,35 @@ def fill(learners: int, activities: int) -> None:
     from django.utils import timezone
 
     from activities.models import Activity, Section, Step, Version
-    from people.models import User
+    from mastery.models import Course, Item, Mastery, Offering, Part, Skill
+    from people.models import Enrolment, Role, SchoolClass, User
     from rooms.models import Answer, Assignment, Membership, Room, Run
 
     chance = random.Random(1)
     users = User.objects.bulk_create(User(username=f"u{n}", name=f"Learner {n}") for n in range(learners))
+    teacher = User.objects.create(username="teacher", role=Role.TEACHER)
+    school_class = SchoolClass.objects.create(name="Everyone")
+    Enrolment.objects.bulk_create(
+        Enrolment(school_class=school_class, student=user, details={"Site": f"Site {user.pk % 5}"}) for user in users
+    )
     for number in range(activities):
+        if number % ACTIVITIES_A_COURSE == 0:
+            course = Course.objects.create(slug=f"course-{number}", title=f"Course {number}", draft={})
+            offering = Offering.objects.create(course=course, school_class=school_class, teacher=teacher)
         with transaction.atomic():
             activity = Activity.objects.create(slug=f"activity-{number}", title=f"Activity {number}")
             version = Version.objects.create(activity=activity, number=1)
             section = Section.objects.create(version=version, key="s", position=0)
             steps = Step.objects.bulk_create(Step(section=section, key=f"s:{n}", position=n) for n in range(STEPS))
-            assignment = Assignment.objects.create(activity=activity)
+            assignment = Assignment.objects.create(activity=activity, school_class=school_class)
+            offering.assignments.add(assignment)
+            Part.objects.create(course=course, activity=activity, position=number)
+            skill = Skill.objects.create(course=course, key=number, criticality="critical", threshold=1, position=0)
+            Item.objects.bulk_create(Item(course=course, skill=skill, identity=s.identity, step=s) for s in steps)
+            Mastery.objects.bulk_create(
+                Mastery(learner=user, skill=skill, answers=ANSWERS, state=chance.choice(["learning", "mastered"]))
+                for user in users
+            )
             rooms = Room.objects.bulk_create(Room(assignment=assignment) for _ in users)
             Membership.objects.bulk_create(Membership(room=r, user=u) for r, u in zip(rooms, users, strict=True))
             keys = [step.key for step in steps]
@@ -65,16 +84,17 @@ def show(name: str, work: Callable[[], object], repeats: int) -> None:
         work()
         seconds.append(time.perf_counter() - start)
         cpu.append(time.process_time() - start_cpu)
-    print(f"{name:<20} {statistics.median(seconds):7.3f} s ({statistics.median(cpu):.3f} s of CPU)", flush=True)
+    print(f"{name:<28} {statistics.median(seconds):7.3f} s ({statistics.median(cpu):.3f} s of CPU)", flush=True)
 
 
 def measure(repeats: int) -> None:
     from django.test import Client
 
     from people.models import Role, User
-    from reports.completion import all_rows
-    from reports.exports import csv_chunks, xlsx_bytes
-    from rooms.models import Answer, Assignment
+    from reports.selection import Selection
+    from reports.sheets.catalogue import SHEETS
+    from reports.tables import csv_chunks, xlsx_bytes
+    from rooms.models import Answer
 
     def page(query: str) -> None:
         if (status := client.get(f"/admin/reports/{query}").status_code) != 200:
@@ -82,12 +102,12 @@ def measure(repeats: int) -> None:
 
     client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.get_or_create(username="administrator", role=Role.ADMINISTRATOR)[0])
-    everything = Assignment.objects.all()
     print(f"{Answer.objects.count():,} answers; medians of {repeats}")
-    show("CSV", lambda: sum(map(len, csv_chunks(all_rows(everything)))), repeats)
-    show("XLSX", lambda: xlsx_bytes(all_rows(everything)), repeats)
-    show("Page", lambda: page(""), repeats)
-    show("Page, one activity", lambda: page("?activity=activity-0"), repeats)
+    for name, sheet in SHEETS.items():
+        show(f"{name}.csv", lambda sheet=sheet: sum(map(len, csv_chunks(sheet(Selection())))), repeats)  # type: ignore[misc]
+    show("completion.xlsx", lambda: xlsx_bytes(SHEETS["completion"](Selection())), repeats)
+    for query in ("", "?activity=activity-0", "?learner=Learner+77", "?status=overdue", "courses/"):
+        show(f"Page {query}", partial(page, query), repeats)
 
 
 def main() -> None:

@@ -1,9 +1,19 @@
 from django.urls import path
 
-from reports import views
+from reports import course_views, downloads, views
+from reports.sheets.catalogue import SHEETS
 
 urlpatterns = [
     path("", views.report, name="report"),
-    path("completion.csv", views.download_csv, name="report-csv"),
-    path("completion.xlsx", views.download_xlsx, name="report-xlsx"),
+    path("courses/", course_views.course_report, name="course-report"),
+    *(
+        path(
+            f"{sheet}.{kind}",
+            downloads.download,
+            {"sheet": sheet, "kind": kind},
+            name=f"{'report' if sheet == 'completion' else sheet}-{kind}",
+        )
+        for sheet in SHEETS
+        for kind in ("csv", "xlsx")
+    ),
 ]

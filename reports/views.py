@@ -1,37 +1,24 @@
+"""The report's page for activities."""
+
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
 
-from asgiref.sync import sync_to_async
-from django.core.paginator import Paginator
-from django.db.models import QuerySet
-from django.http import HttpResponse, StreamingHttpResponse
+from django.core.paginator import Page, Paginator
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
-from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop
 
 from activities.models import Activity
-from people.access import SignedIn, classes_reported_to, staff_only
-from people.audit import record
-from reports.completion import activities_in, all_rows, note, roster_columns, rows_for
-from reports.exports import csv_chunks, xlsx_bytes
+from people.access import SignedIn, staff_only
+from reports import charts, filters
+from reports.completion import CourseNote, CourseNotes, activities_in, activities_to_search, note, rows_for
+from reports.selection import Selection
 from rooms.access import assignments_reported_to
-from rooms.models import Assignment
 from rooms.results.rows import Row, count_rows
-from rooms.results.rule import CANCELLED, COMPLETED, IN_PROGRESS, NOT_STARTED, percent
+from rooms.results.rule import COMPLETED, percent
 
 ROWS_A_PAGE = 100
-STATUS_LABELS = {
-    COMPLETED: _("completed"),
-    IN_PROGRESS: _("in progress"),
-    CANCELLED: _("cancelled"),
-    NOT_STARTED: _("not started"),
-}
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @dataclass
@@ -41,55 +28,83 @@ class Group:
     activity: Activity
     rows: list[Row]
     shown: list[Row]
+    by: str
+    noted: list[tuple[Row, str, CourseNote]] = field(default_factory=list)
 
-    def shares(self) -> Iterator[tuple[str, int, int, str]]:
-        """Each status, how many learners have it, how many come before them in the bar, and its label."""
-        counts = Counter(row.result.status for row in self.rows)
-        before = 0
-        for status, label in STATUS_LABELS.items():
-            yield status, counts[status], before, str(label)
-            before += counts[status]
+    def marks(self) -> list[charts.Mark]:
+        return [
+            charts.Mark(row.result.status, row.overdue, self._group_of(row) if self.by else "") for row in self.rows
+        ]
+
+    def _group_of(self, row: Row) -> str:
+        return charts.group_of(self.by, str(row.assignment.school_class or ""), row.details)
+
+    def bar(self) -> charts.Bar:
+        return charts.Bar(self.marks())
+
+    def bars(self) -> list[charts.Bar]:
+        return charts.bars_by_group(self.marks()) if self.by else []
 
     def mean_percent(self) -> float | None:
         results = (row.result for row in self.rows)
         scores = [result.score for result in results if result.status == COMPLETED and result.score is not None]
         return percent(fmean(scores)) if scores else None
 
-    def noted(self) -> list[tuple[Row, str]]:
-        return [(row, note(row)) for row in self.shown]
-
     def has_classes(self) -> bool:
         return any(row.assignment.school_class_id for row in self.shown)
+
+    def has_skills(self) -> bool:
+        return any(course.skills for _row, _note, course in self.noted)
 
     def repeated_names(self) -> set[str]:
         names = {row.learner_id: row.learner for row in self.rows}
         return {name for name, count in Counter(names.values()).items() if count > 1}
 
 
-def chosen_class(request: SignedIn) -> int | None:
-    """0, which no class has, for one that is not theirs to read."""
-    asked = request.GET.get("class", "")
-    if not asked:
-        return None
-    return next((pk for pk in classes_reported_to(request.user).values_list("pk", flat=True) if str(pk) == asked), 0)
-
-
-def chosen_assignments(request: SignedIn) -> QuerySet[Assignment]:
-    assignments = assignments_reported_to(request.user)
-    if (class_id := chosen_class(request)) is not None:
-        assignments = assignments.filter(school_class=class_id)
-    # No slug holds a NUL, and PostgreSQL refuses even to look for one.
-    slug = request.GET.get("activity", "").replace("\0", " ")
-    return assignments.filter(activity__slug=slug) if slug else assignments
-
-
 @staff_only
 def report(request: SignedIn) -> HttpResponse:
-    assignments = chosen_assignments(request)
+    selection, errors = filters.selected(request)
+    context = filters.choices(selection, request)
     activities = activities_in(assignments_reported_to(request.user))
-    counts = count_rows(list(assignments))
-    page = Paginator(range(sum(counts.values())), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    number, rows = request.GET.get("page", ""), {}
+    searched = bool(selection.status or selection.period)
+    if errors:
+        counts = {}
+    elif searched:
+        rows = _search(selection, int(number) if number.isdecimal() and len(number) < 9 else 1)
+        counts = {activity: len(found) for activity, found in rows.items()}
+    else:
+        counts = count_rows(list(selection.assignments), selection.students)
+    page = Paginator(range(sum(counts.values())), ROWS_A_PAGE).get_page(number)
+    slices = _slices(page, activities, counts)
     # Only the activities that reach this page are worked out.
+    rows = rows if searched else rows_for(selection, slices)
+    groups = [Group(each, rows[each.pk], rows[each.pk][part], context["group_by"]) for each, part in slices.items()]
+    courses = CourseNotes(selection, {row.learner_id for group in groups for row in group.shown})
+    for group in groups:
+        group.noted = [(row, note(row), courses.on(row)) for row in group.shown]
+    context |= {
+        "errors": errors,
+        "activities": activities,
+        "groups": groups,
+        "page": page,
+        "searched": searched,
+        "time_zone": timezone.get_current_timezone_name(),
+    }
+    return render(request, "reports/completion.html", context)
+
+
+def _search(selection: Selection, page: int) -> dict[int, list[Row]]:
+    """Rows that are chosen by their result cannot be counted beforehand, so this stops just past the page."""
+    rows: dict[int, list[Row]] = {}
+    left, at_once = activities_to_search(selection), 1
+    while left and sum(map(len, rows.values())) <= max(page, 1) * ROWS_A_PAGE:
+        rows |= rows_for(selection, left[:at_once])
+        left, at_once = left[at_once:], min(2 * at_once, 16)
+    return rows
+
+
+def _slices(page: Page, activities: list[Activity], counts: dict[int, int]) -> dict[Activity, slice]:
     start, stop = page.start_index() - 1, page.end_index()
     slices = {}
     for activity in activities:
@@ -97,45 +112,4 @@ def report(request: SignedIn) -> HttpResponse:
         if count and start < count and stop > 0:
             slices[activity] = slice(max(start, 0), stop)
         start, stop = start - count, stop - count
-    rows = rows_for(assignments, slices)
-    context = {
-        "activities": activities,
-        "slug": request.GET.get("activity", ""),
-        "groups": [Group(activity, rows[activity.pk], rows[activity.pk][part]) for activity, part in slices.items()],
-        "page": page,
-        "classes": classes_reported_to(request.user).order_by("archived", "name"),
-        "class_id": chosen_class(request),
-        "time_zone": timezone.get_current_timezone_name(),
-    }
-    return render(request, "reports/completion.html", context)
-
-
-def audited_export(request: SignedIn, kind: str) -> tuple[Iterator[Row], list[str]]:
-    assignments = chosen_assignments(request)
-    activity = assignments.values_list("activity__slug", flat=True).first() if request.GET.get("activity") else None
-    detail = f"{kind} {activity or ''}".strip()
-    record(request.user, gettext_noop("Exported results"), class_id=chosen_class(request) or None, detail=detail)
-    return all_rows(assignments), roster_columns(assignments)
-
-
-@staff_only
-def download_csv(request: SignedIn) -> StreamingHttpResponse:
-    chunks = in_a_thread(csv_chunks(*audited_export(request, "csv")))
-    return StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8", headers=attachment(request, "csv"))
-
-
-@staff_only
-def download_xlsx(request: SignedIn) -> HttpResponse:
-    workbook = xlsx_bytes(*audited_export(request, "xlsx"))
-    return HttpResponse(workbook, content_type=XLSX, headers=attachment(request, "xlsx"))
-
-
-def attachment(request: SignedIn, extension: str) -> dict[str, str | None]:
-    name = slugify(f"completion {request.GET.get('activity', '')[:100]} {timezone.localdate()}")
-    return {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")}
-
-
-async def in_a_thread(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Given an ordinary iterator, Django's ASGI handler would gather the whole file before sending any."""
-    while chunk := await sync_to_async(lambda: next(chunks, b""))():
-        yield chunk
+    return slices

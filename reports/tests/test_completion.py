@@ -1,9 +1,9 @@
-from reports.completion import all_rows, note
-from rooms.models import Assignment
+from reports.completion import note, selected_rows
+from reports.selection import Selection
 
 
 def rows():
-    return list(all_rows(Assignment.objects.all()))
+    return list(selected_rows(Selection()))
 
 
 def summary():

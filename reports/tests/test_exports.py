@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from openpyxl import load_workbook
 
-from reports import exports
+from reports import tables
 
 HOSTILE = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1", "\r=1+1", "{=1+1}"]
 
@@ -60,6 +60,14 @@ def test_csv_on_standard_output(school, settings, capsysbinary):
             "Excused": "no",
             "Attendance": "",
             "Provisional grades": "0",
+            "Course": "",
+            "Mastered": "",
+            "Skills mastered": "",
+            "Skills being learnt": "",
+            "Skills never asked": "",
+            "Course completed (Europe/Madrid)": "",
+            "Course version": "",
+            "Certificate": "",
         }
     ]
 
@@ -87,8 +95,8 @@ def test_a_workbook_has_real_dates_and_numbers(school, export):
 
 
 def test_long_reports_lose_no_rows(school, export, monkeypatch):
-    monkeypatch.setattr(exports, "ROWS_A_SHEET", 2)
-    monkeypatch.setattr(exports, "ROWS_A_CHUNK", 2)
+    monkeypatch.setattr(tables, "ROWS_A_SHEET", 2)
+    monkeypatch.setattr(tables, "ROWS_A_CHUNK", 2)
     link = school.link()
     for name in "ABCDE":
         school.join(link, name)
@@ -110,6 +118,10 @@ def test_one_activity(school, export):
         ("--course", "no such course: “x”"),
         ("--class", "no such class: “x”"),
         ("--format", "csv or xlsx"),
+        ("--sheet", "no such sheet: “x”"),
+        ("--status", "no such status: “x”"),
+        ("--roster", "no such roster column: “x”"),
+        ("--since", "“x” is not a date"),
     ],
 )
 def test_a_bad_flag_leaves_an_earlier_file_alone(db, export, tmp_path, flag, message):

@@ -83,7 +83,7 @@ def test_pages_run_across_activities_and_summaries_cover_all_rows(school, client
         ["E"],
     ]
     ash = pages[1][0]
-    assert next(ash.shares()) == ("completed", 3, 0, "completed")
+    assert ash.bar().shares()[0] == ("completed", 3, 0, "completed")
     assert ash.mean_percent() == 66.7
 
 

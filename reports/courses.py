@@ -1,0 +1,152 @@
+"""The course report's rows: one for each learner and course set for their class."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from mastery.models import Completion, Offering, Part
+from people.models import Enrolment
+from reports.attainment import Attainment, Certificate, Tally, certificates, masteries
+from reports.selection import Selection
+from rooms.courses.completing import passed
+from rooms.courses.offering import assignments_of
+from rooms.models import Allowance, Answer, Membership
+from rooms.results.ordering import naturally
+from rooms.results.rows import Row, rows_of
+from rooms.results.rule import COMPLETED, IN_PROGRESS, NOT_STARTED
+
+
+@dataclass(slots=True)
+class Progress:
+    activities: int
+    ended: int
+    succeeded: int
+    passed: int
+    required: int
+    required_passed: int
+    provisional: int
+    skills: Tally
+    critical: Tally
+
+
+@dataclass(slots=True)
+class CourseRow:
+    offering: Offering
+    learner_id: int
+    learner: str
+    number: str
+    details: dict[str, str]
+    certificate: Certificate | None
+    due: datetime | None
+    status: str = NOT_STARTED
+    overdue: bool = False
+
+    @property
+    def completed(self) -> datetime | None:
+        return self.certificate.completed if self.certificate else None
+
+    @property
+    def late(self) -> bool:
+        return bool(self.due and self.completed and self.completed > self.due)
+
+
+def course_rows(selection: Selection) -> list[CourseRow]:
+    """By course, then name. These need no scores, so that a page can sum up thousands; `progress_of` has the rest."""
+    offerings = list(selection.offerings.select_related("course", "school_class"))
+    earned = certificates({each.course_id for each in offerings}, selection.students)
+    by_class = defaultdict(list)
+    for offering in offerings:
+        by_class[offering.school_class_id].append(offering)
+    # Somebody who has left stays in the record of a course that they completed there.
+    completed_there = Completion.objects.filter(learner=OuterRef("student"), school_class=OuterRef("school_class"))
+    enrolments = Enrolment.objects.filter(Q(status=Enrolment.Status.ACTIVE) | Exists(completed_there))
+    if selection.students is not None:
+        enrolments = enrolments.filter(student__in=selection.students)
+    people = enrolments.filter(school_class__in=by_class).values_list(
+        "school_class", "status", "student", "student__name", "student__username", "student__number", "details"
+    )
+    rows = [
+        CourseRow(each, pk, " ".join(name.split()) or username, number, details, certificate, each.due)
+        for school_class, status, pk, name, username, number, details in people
+        for each in by_class[school_class]
+        if (certificate := earned.get((each.course_id, pk))) or status == Enrolment.Status.ACTIVE
+    ]
+    _judge(rows, offerings, selection)
+    rows = [row for row in rows if selection.keeps(row.status, row.overdue, row.completed)]
+    titles = {each.pk: (naturally(each.course.title), each.course_id) for each in offerings}
+    return sorted(
+        rows, key=lambda row: (titles[row.offering.pk], naturally(row.learner), row.learner_id, row.offering.pk)
+    )
+
+
+def progress_of(rows: Collection[CourseRow]) -> list[Progress]:
+    """For each of these rows, in a fixed number of queries."""
+    offerings, learners = {row.offering for row in rows}, {row.learner_id for row in rows}
+    attainment, parts = Attainment(offerings, learners), _parts(offerings)
+    results: dict[tuple[int | None, int, int], list[Row]] = defaultdict(list)
+    assignments = assignments_of(Offering.objects.filter(pk__in=[each.pk for each in offerings]))
+    for result in rows_of(assignments, pooled=False, among=learners):
+        results[result.assignment.school_class_id, result.assignment.activity_id, result.learner_id].append(result)
+
+    def progress(row: CourseRow) -> Progress:
+        school_class, skills = row.offering.school_class_id, attainment.skills[row.offering.course_id]
+        work = {part: results[school_class, part.activity_id, row.learner_id] for part in parts[row.offering.course_id]}
+        passes = [part for part, tries in work.items() if any(map(passed, tries))]
+        return Progress(
+            activities=len(work),
+            ended=sum(any(each.result.status == COMPLETED for each in tries) for tries in work.values()),
+            succeeded=sum(any(each.result.succeeded for each in tries) for tries in work.values()),
+            passed=len(passes),
+            required=sum(part.required for part in work),
+            required_passed=sum(part.required for part in passes),
+            provisional=sum(each.result.provisional for tries in work.values() for each in tries),
+            skills=attainment.tally(row.learner_id, {skill.pk for skill in skills}),
+            critical=attainment.tally(row.learner_id, {skill.pk for skill in skills if skill.critical}),
+        )
+
+    return [progress(row) for row in rows]
+
+
+def _parts(offerings: Collection[Offering]) -> dict[int, list[Part]]:
+    parts = defaultdict(list)
+    for part in Part.objects.filter(course__in={each.course_id for each in offerings}):
+        parts[part.course_id].append(part)
+    return parts
+
+
+def _judge(rows: list[CourseRow], offerings: list[Offering], selection: Selection) -> None:
+    """Give each its status and due date. More time for one of a course's activities is more time for the course."""
+    courses = {each.course_id for each in offerings}
+    begun = set(masteries(courses, selection.students).values_list("skill__course", "learner").distinct())
+    # Answers are many, so they are looked at only for those who have nothing else to show.
+    quiet = {
+        row.learner_id for row in rows if not (row.certificate or (row.offering.course_id, row.learner_id) in begun)
+    }
+    assignments = assignments_of(selection.offerings)
+    answered = Exists(Answer.objects.filter(run__room=OuterRef("room"), author=OuterRef("user")))
+    members = Membership.objects.filter(answered, user__in=quiet, room__assignment__in=assignments)
+    took_part = set(
+        members.values_list(
+            "room__assignment__school_class", "room__assignment__activity__parts__course", "user"
+        ).distinct()
+    )
+    allowances = Allowance.objects.filter(assignment__in=assignments).exclude(due=None).order_by("due")
+    extended = {
+        (school_class, course, student): due
+        for school_class, course, student, due in allowances.values_list(
+            "assignment__school_class", "assignment__activity__parts__course", "student", "due"
+        )
+    }
+    now = timezone.now()
+    for row in rows:
+        key = (row.offering.school_class_id, row.offering.course_id, row.learner_id)
+        if row.certificate:
+            row.status = COMPLETED
+        elif key[1:] in begun or key in took_part:
+            row.status = IN_PROGRESS
+        row.due = row.due and max(row.due, extended.get(key, row.due))
+        row.overdue = bool(row.due and not row.certificate and now > row.due)

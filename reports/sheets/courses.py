@@ -1,0 +1,59 @@
+"""A row for each learner and course."""
+
+from collections.abc import Iterator
+
+from reports.courses import course_rows, progress_of
+from reports.selection import Selection
+from reports.sheets import roster
+from reports.tables import YES_OR_NO, Cell, Column, Table, in_batches, plain, text, time
+
+LEARNERS_AT_ONCE = 250  # Each brings all their answers in the course into memory.
+
+
+def table(selection: Selection) -> Table:
+    columns = [
+        text("Learner"),
+        Column("Learner ID"),
+        text("Number", 14),
+        text("Class", 20),
+        text("Course", 30),
+        text("Course slug"),
+        Column("Status"),
+        time("Completed"),
+        *plain("Course version", "Certificate"),
+        time("Due"),
+        *plain("Late", "Overdue", "Activities", "Reached the end", "activity_completed", "Passed"),
+        *plain("Required activities", "Required activities passed", "Critical skills", "Critical skills mastered"),
+        *plain("Skills mastered", "Skills being learnt", "Skills never asked", "Provisional grades"),
+        *roster.columns(selection),
+    ]
+    return Table("Courses", columns, _lines(selection))
+
+
+def _lines(selection: Selection) -> Iterator[list[Cell]]:
+    for rows in in_batches(course_rows(selection), LEARNERS_AT_ONCE):
+        for row, progress in zip(rows, progress_of(rows), strict=True):
+            yield [
+                row.learner,
+                row.learner_id,
+                row.number,
+                row.offering.school_class.name,
+                row.offering.course.title,
+                row.offering.course.slug,
+                row.status,
+                *(row.certificate or (None, None, None)),
+                row.due,
+                YES_OR_NO[row.late],
+                YES_OR_NO[row.overdue],
+                progress.activities,
+                progress.ended,
+                progress.succeeded,
+                progress.passed,
+                progress.required,
+                progress.required_passed,
+                progress.critical.total,
+                progress.critical.mastered,
+                *progress.skills,
+                progress.provisional,
+                *roster.cells(selection, row.details),
+            ]

@@ -1,0 +1,12 @@
+"""The extra columns that rosters kept, as any sheet carries them."""
+
+from reports.selection import Selection
+from reports.tables import Cell, Column, text
+
+
+def columns(selection: Selection) -> list[Column]:
+    return [text(f"Roster: {heading}", 22) for heading in selection.roster_values]
+
+
+def cells(selection: Selection, details: dict[str, str] | None) -> list[Cell]:
+    return [str(details.get(heading, "")) if details else "" for heading in selection.roster_values]
