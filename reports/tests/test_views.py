@@ -18,7 +18,7 @@ def text_of(client, name, **query):
     assert response.status_code == 200
     if name == "report-xlsx":
         return str(list(load_workbook(io.BytesIO(response.content)).active.values))
-    if name == "report":
+    if name in ("report", "course-report"):
         return response.text
 
     async def gather():
