@@ -14,8 +14,15 @@ from rooms.access import rooms_taught_by
 from rooms.models import Answer
 
 
+def teaches_everywhere(teacher: User) -> bool:
+    """Then a query need not list the rooms, which would make it visit each of them."""
+    return teacher.teaches and teacher.is_superuser
+
+
 def graded_for(teacher: User) -> QuerySet[Answer]:
-    return Answer.objects.filter(run__room__in=rooms_taught_by(teacher), status=Answer.Status.DONE, step__isnull=False)
+    # Told IS NOT NULL, SQLite would read every answer through the index of steps.
+    graded = Answer.objects.filter(status=Answer.Status.DONE).exclude(step=None)
+    return graded if teaches_everywhere(teacher) else graded.filter(run__room__in=rooms_taught_by(teacher))
 
 
 @dataclass(frozen=True)

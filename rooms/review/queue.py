@@ -1,17 +1,18 @@
 """What waits for a teacher: appeals, then provisional grades, then the random sample."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from activities import grading
 from activities.engine.requests import Question
+from activities.models import Step
 from people.models import User
 from rooms.access import rooms_taught_by
 from rooms.models import Answer, Confirmation
@@ -53,14 +54,16 @@ def groups(answers: QuerySet[Answer]) -> list[Group]:
     )
     # A step's first scored answer is the one that counts.
     described = (
-        answers.annotate(sets_score=~Exists(earlier.exclude(score=None)))
+        Answer.objects.annotate(sets_score=~Exists(earlier.exclude(score=None)))
         .select_related("run", "author", "step__section__version__activity", "asked_question", "confirmation")
         .defer("run__state_json", "step__section__version__source")
     )
-    doubted = described.filter(DOUBTED).order_by(F("appealed").asc(nulls_last=True), "-sets_score", "pk")
-    recent = described.filter(appealed=None, confirmation=None, created__gt=timezone.now() - SAMPLE_AGE)
+    doubted = described.filter(pk__in=answers.filter(DOUBTED).values("pk"))
+    doubted = doubted.order_by(F("appealed").asc(nulls_last=True), "-sets_score", "pk")
+    recent = answers.filter(appealed=None, confirmation=None, created__gt=timezone.now() - SAMPLE_AGE)
+    drawn = described.filter(pk__in=sampling.drawn(recent).order_by("-pk").values("pk")[:SAMPLE_SHOWN])
     alike = defaultdict(list)
-    for answer in [*doubted[:SHOWN], *sampling.drawn(recent).order_by("-pk")[:SAMPLE_SHOWN]]:
+    for answer in [*doubted[:SHOWN], *drawn.order_by("-pk")]:
         asked = repr(answer.asked_question.question) if hasattr(answer, "asked_question") else ""
         alike[answer.step_id, answer.bucket, asked].append(answer)
     found = []
@@ -89,7 +92,9 @@ def _in_order(found: list[Group]) -> list[Group]:
 
 def held_back(teacher: User) -> list[tuple[access.Current, int]]:
     """Each step whose wording has changed under some of their examples, and how many."""
-    theirs = Confirmation.objects.filter(is_example=True, answer__run__room__in=rooms_taught_by(teacher))
+    # Examples are few beside answers, so each is checked in turn.
+    taught = Exists(rooms_taught_by(teacher).filter(pk=OuterRef("answer__run__room")))
+    theirs = Confirmation.objects.filter(taught, is_example=True)
     rows = list(theirs.values_list("identity", "wording").annotate(Count("pk")))
     steps = access.current({identity for identity, _wording, _count in rows})
     stale: Counter[UUID] = Counter()
@@ -99,15 +104,28 @@ def held_back(teacher: User) -> list[tuple[access.Current, int]]:
     return [(steps[identity], count) for identity, count in stale.most_common()]
 
 
-def steps(teacher: User) -> QuerySet[Any]:
-    """Those that their students have answered, latest first, with the agreement on each."""
+def answered_steps(teacher: User) -> list[UUID]:
+    """The identities of those that their students have answered, latest first."""
+    graded = access.graded_for(teacher)
+    rows: QuerySet[Any]
+    if access.teaches_everywhere(teacher):  # One look at each step is quicker than reading every answer.
+        last = graded.filter(step=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+        rows = Step.objects.values_list("identity").annotate(latest=Max(Subquery(last)))
+    else:
+        rows = graded.values_list("step__identity").annotate(latest=Max("pk"))
+    return [identity for identity, latest in rows.order_by("-latest") if latest]
+
+
+def steps(teacher: User, identities: Iterable[UUID]) -> QuerySet[Any]:
+    """Latest first, with the agreement on each."""
     sampled = Q(confirmation__sampled=True)
     return (
         access.graded_for(teacher)
+        .filter(step__in=Step.objects.filter(identity__in=identities))
         .values(identity=F("step__identity"))
         .annotate(
             title=Max("step__title"),
-            activity=Max("run__version__activity__title"),
+            activity=Max("step__section__version__activity__title"),
             answers=Count("pk"),
             examples=Count("pk", filter=Q(confirmation__is_example=True)),
             sample=Count("pk", filter=sampled),

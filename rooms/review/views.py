@@ -35,8 +35,8 @@ def waiting(request: SignedIn) -> HttpResponse:
 
 @teachers_only
 def steps(request: SignedIn) -> HttpResponse:
-    page = Paginator(queue.steps(request.user), PAGE).get_page(request.GET.get("page"))
-    return render(request, "review/steps.html", {"page": page})
+    page = Paginator(queue.answered_steps(request.user), PAGE).get_page(request.GET.get("page"))
+    return render(request, "review/steps.html", {"page": page, "steps": queue.steps(request.user, list(page))})
 
 
 @teachers_only
