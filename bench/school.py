@@ -58,6 +58,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=5, help="0 only fills")
     parser.add_argument("--only", default="", metavar="WORDS", help="time only the lines that have these words")
     options = parser.parse_args()
+    if options.scale > 1 and options.scale % 1:
+        parser.error("A scale above 1 makes copies of the school, so it must be a whole number.")
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
@@ -68,14 +70,17 @@ def main() -> None:
         os.environ.update(OPENCOMPLETION_DATA_DIR=str(folder), DJANGO_SETTINGS_MODULE="opencompletion.settings")
         with chdir(folder):
             django.setup()
-            from bench import school_data, school_work
+            from bench import school_copies, school_data, school_work
             from people.database import prepare
 
             prepare()
             if not (folder / "filled").exists():
-                for school_class in school_data.fill(options.scale):
+                for school_class in school_data.fill(min(1, options.scale)):
                     print(f"Filled {school_class}", end="\r", file=sys.stderr, flush=True)
                 (folder / "filled").touch()
+            if options.scale > 1 and not (folder / "multiplied").exists():
+                school_copies.multiply(round(options.scale))
+                (folder / "multiplied").touch()
             print(school_work.size())
             if options.repeats > 0:
                 watch = Stopwatch(options.repeats, options.only)

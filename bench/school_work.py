@@ -100,6 +100,8 @@ def staff_pages(offering: Offering, answer: Answer) -> dict[str, str]:
         "report, one class": f"/admin/reports/?class={class_id}",
         "report, one course": f"/admin/reports/?course={offering.course.slug}",
         "report, one activity": f"/admin/reports/?activity={slug}",
+        "courses' report": reverse("course-report"),
+        "courses' report, one course": f"{reverse('course-report')}?course={offering.course.slug}",
     }
 
 
@@ -114,7 +116,6 @@ EXPORTS = {
     **{f"{sheet}.csv": CSV for sheet in ("completion", "courses", "skills", "gradebook")},
     **{f"{sheet}.xlsx": XLSX for sheet in ("completion", "courses", "skills", "gradebook")},
     "answers.csv": None,  # Ten times as many rows, for which there is no target.
-    "answers.xlsx": None,
 }
 
 
@@ -135,6 +136,8 @@ def measure(show: Callable[..., None]) -> None:
     growth = max(1, User.objects.filter(role="student").count() / 1000)
     for name, target in EXPORTS.items():
         show(f"Export: {name}", partial(fetch, client, f"/admin/reports/{name}"), target and target * growth, long=True)
+    workbook = f"/admin/reports/answers.xlsx?class={offering.school_class_id}"  # A whole school's is refused.
+    show("Export: answers.xlsx, one class", partial(fetch, client, workbook), None, long=True)
     corrections(show, offering, answer)
 
 
