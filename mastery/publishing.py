@@ -50,7 +50,7 @@ def create(outline: Outline, owner: User | None, slug: str | None = None) -> Cou
 @transaction.atomic
 def publish(course: Course, teacher: User | None) -> CourseVersion:
     """Publishes `course.draft`, and stores it."""
-    Course.objects.select_for_update().get(pk=course.pk)
+    Course.objects.select_for_update(no_key=True).get(pk=course.pk)
     contents = contents_of(Outline.model_validate(course.draft))
     if errors := list(checking.errors(contents)):
         raise InvalidCourse(errors)
@@ -66,7 +66,7 @@ def publish(course: Course, teacher: User | None) -> CourseVersion:
 def refresh(activity: Activity) -> None:
     """Makes the courses that hold an activity follow its new version."""
     holding = Course.objects.filter(pk__in=Part.objects.filter(activity=activity).values("course"))
-    for course in holding.select_for_update().order_by("pk"):
+    for course in holding.select_for_update(no_key=True).order_by("pk"):
         if course.published:
             _derive(course, contents_of(Outline.model_validate(course.published.outline)))
 
