@@ -11,12 +11,15 @@ from activities.models import Activity
 from mastery.models import Course
 from reports.attainment import Attainment, Certificate, Tally, certificates
 from reports.selection import OVERDUE, Selection
+from reports.tables import in_batches
 from rooms.courses.completing import passed
 from rooms.models import Allowance, Assignment, Run
 from rooms.results.ordering import naturally
 from rooms.results.records import Students
 from rooms.results.rows import ABSENT, PRESENT, Row, rows_of
 from rooms.results.rule import NOT_STARTED
+
+ACTIVITIES_AT_ONCE = 5
 
 
 def activities_in(assignments: QuerySet[Assignment]) -> list[Activity]:
@@ -26,9 +29,10 @@ def activities_in(assignments: QuerySet[Assignment]) -> list[Activity]:
 
 
 def selected_rows(selection: Selection) -> Iterator[Row]:
-    """Every row, with no more than one activity's in memory."""
-    for activity in activities_to_search(selection):
-        yield from rows_for(selection, [activity])[activity.pk]
+    """Every row, with only a few activities' in memory."""
+    for activities in in_batches(activities_to_search(selection), ACTIVITIES_AT_ONCE):
+        for rows in rows_for(selection, activities).values():
+            yield from rows
 
 
 def activities_to_search(selection: Selection) -> list[Activity]:
@@ -65,13 +69,19 @@ class CourseNote(NamedTuple):
 class CourseNotes:
     """What courses add to the rows of their activities."""
 
-    def __init__(self, selection: Selection, learners: Students = None) -> None:
-        learners = selection.students if learners is None else learners
-        offerings = {each.pk: each for each in selection.offerings.select_related("course")}
+    def __init__(self, selection: Selection, shown: Collection[Row] | None = None) -> None:
+        """For the rows that are `shown`, or else for all."""
+        learners: Students = selection.students
+        offered, assignments = selection.offerings, selection.assignments
+        if shown is not None:
+            learners = {row.learner_id for row in shown}
+            assignments = assignments.filter(pk__in={row.assignment.pk for row in shown})
+            offered = offered.filter(pk__in=assignments.values("offerings"))
+        offerings = {each.pk: each for each in offered.select_related("course")}
         self.attainment = Attainment(offerings.values(), learners)
         self.certificates = certificates(self.attainment.courses, learners)
         taught = self.attainment.skills_by_activity()
-        links = selection.assignments.filter(
+        links = assignments.filter(
             offerings__in=offerings, offerings__course__parts__activity=F("activity")
         ).values_list("offerings", "pk", "activity")
         # Where two of a class's courses share an assignment, the one that was set first speaks for it.

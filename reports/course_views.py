@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from people.access import SignedIn, staff_only
 from reports import charts, filters
-from reports.courses import CourseRow, course_rows, progress_of
+from reports.courses import CourseRow, page_of, progress_of
 from rooms.courses.access import offerings_taught_by
 
 ROWS_A_PAGE = 50
@@ -20,9 +20,9 @@ ROWS_A_PAGE = 50
 def course_report(request: SignedIn) -> HttpResponse:
     selection, errors = filters.selected(request)
     context = filters.choices(selection, request)
-    rows = [] if errors else course_rows(selection)
-    page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    shown = list(zip(page, progress_of(list(page)), strict=True))
+    number = request.GET.get("page", "")
+    page, rows = (Paginator([], ROWS_A_PAGE).page(1), []) if errors else page_of(selection, ROWS_A_PAGE, number)
+    shown = list(zip(page, progress_of(list(page), {row.learner_id for row in page}), strict=True))
     groups = []
     for course, lines in groupby(shown, lambda line: line[0].offering.course):
         all_rows = [row for row in rows if row.offering.course_id == course.pk]

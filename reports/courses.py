@@ -1,10 +1,12 @@
 """The course report's rows: one for each learner and course set for their class."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 
+from django.core.paginator import Page, Paginator
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
@@ -12,12 +14,16 @@ from mastery.models import Completion, Offering, Part
 from people.models import Enrolment
 from reports.attainment import Attainment, Certificate, Tally, certificates, masteries
 from reports.selection import Selection
+from reports.tables import in_batches
 from rooms.courses.completing import passed
 from rooms.courses.offering import assignments_of
 from rooms.models import Allowance, Answer, Membership
 from rooms.results.ordering import naturally
+from rooms.results.records import Students
 from rooms.results.rows import Row, rows_of
 from rooms.results.rule import COMPLETED, IN_PROGRESS, NOT_STARTED
+
+CLASSES_AT_ONCE = 10  # Each brings all its answers in the course into memory.
 
 
 @dataclass(slots=True)
@@ -56,6 +62,24 @@ class CourseRow:
 
 def course_rows(selection: Selection) -> list[CourseRow]:
     """By course, then name. These need no scores, so that a page can sum up thousands; `progress_of` has the rest."""
+    rows = _listed(selection)
+    _judge(rows, selection)
+    return [row for row in rows if selection.keeps(row.status, row.overdue, row.completed)]
+
+
+def page_of(selection: Selection, size: int, number: str) -> tuple[Page, list[CourseRow]]:
+    """A page of rows, and all the rows of the courses that reach it. Others are worked out only to filter them."""
+    searched = bool(selection.status or selection.period)
+    rows = course_rows(selection) if searched else _listed(selection)
+    page = Paginator(rows, size).get_page(number)
+    courses = {row.offering.course_id for row in page}
+    near = [row for row in rows if row.offering.course_id in courses]
+    if not searched:
+        _judge(near, selection)
+    return page, near
+
+
+def _listed(selection: Selection) -> list[CourseRow]:
     offerings = list(selection.offerings.select_related("course", "school_class"))
     earned = certificates({each.course_id for each in offerings}, selection.students)
     by_class = defaultdict(list)
@@ -75,21 +99,30 @@ def course_rows(selection: Selection) -> list[CourseRow]:
         for each in by_class[school_class]
         if (certificate := earned.get((each.course_id, pk))) or status == Enrolment.Status.ACTIVE
     ]
-    _judge(rows, offerings, selection)
-    rows = [row for row in rows if selection.keeps(row.status, row.overdue, row.completed)]
     titles = {each.pk: (naturally(each.course.title), each.course_id) for each in offerings}
     return sorted(
         rows, key=lambda row: (titles[row.offering.pk], naturally(row.learner), row.learner_id, row.offering.pk)
     )
 
 
-def progress_of(rows: Collection[CourseRow]) -> list[Progress]:
-    """For each of these rows, in a fixed number of queries."""
+def with_progress(selection: Selection) -> Iterator[tuple[CourseRow, Progress]]:
+    """Every row. Whole classes are read, a few at a time, which is far quicker than naming hundreds of learners."""
+    for _course, its_rows in groupby(course_rows(selection), lambda row: row.offering.course_id):
+        rows, found = list(its_rows), {}
+        for batch in in_batches(sorted({row.offering.pk for row in rows}), CLASSES_AT_ONCE):
+            some = [row for row in rows if row.offering.pk in batch]
+            for row, progress in zip(some, progress_of(some, selection.students), strict=True):
+                found[row.offering.pk, row.learner_id] = progress
+        yield from ((row, found[row.offering.pk, row.learner_id]) for row in rows)
+
+
+def progress_of(rows: Collection[CourseRow], among: Students) -> list[Progress]:
+    """For each of these rows, in a fixed number of queries. `among` must take in all their learners."""
     offerings, learners = {row.offering for row in rows}, {row.learner_id for row in rows}
     attainment, parts = Attainment(offerings, learners), _parts(offerings)
     results: dict[tuple[int | None, int, int], list[Row]] = defaultdict(list)
     assignments = assignments_of(Offering.objects.filter(pk__in=[each.pk for each in offerings]))
-    for result in rows_of(assignments, pooled=False, among=learners):
+    for result in rows_of(assignments, pooled=False, among=among):
         results[result.assignment.school_class_id, result.assignment.activity_id, result.learner_id].append(result)
 
     def progress(row: CourseRow) -> Progress:
@@ -118,15 +151,15 @@ def _parts(offerings: Collection[Offering]) -> dict[int, list[Part]]:
     return parts
 
 
-def _judge(rows: list[CourseRow], offerings: list[Offering], selection: Selection) -> None:
+def _judge(rows: list[CourseRow], selection: Selection) -> None:
     """Give each its status and due date. More time for one of a course's activities is more time for the course."""
-    courses = {each.course_id for each in offerings}
+    courses = {row.offering.course_id for row in rows}
     begun = set(masteries(courses, selection.students).values_list("skill__course", "learner").distinct())
     # Answers are many, so they are looked at only for those who have nothing else to show.
     quiet = {
         row.learner_id for row in rows if not (row.certificate or (row.offering.course_id, row.learner_id) in begun)
     }
-    assignments = assignments_of(selection.offerings)
+    assignments = assignments_of(selection.offerings.filter(course__in=courses))
     answered = Exists(Answer.objects.filter(run__room=OuterRef("room"), author=OuterRef("user")))
     members = Membership.objects.filter(answered, user__in=quiet, room__assignment__in=assignments)
     took_part = set(

@@ -80,7 +80,7 @@ def report(request: SignedIn) -> HttpResponse:
     # Only the activities that reach this page are worked out.
     rows = rows if searched else rows_for(selection, slices)
     groups = [Group(each, rows[each.pk], rows[each.pk][part], context["group_by"]) for each, part in slices.items()]
-    courses = CourseNotes(selection, {row.learner_id for group in groups for row in group.shown})
+    courses = CourseNotes(selection, [row for group in groups for row in group.shown])
     for group in groups:
         group.noted = [(row, note(row), courses.on(row)) for row in group.shown]
     context |= {

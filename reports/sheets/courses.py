@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from reports.courses import course_rows, progress_of
+from reports.courses import with_progress
 from reports.selection import Selection
 from reports.sheets import roster
-from reports.tables import YES_OR_NO, Cell, Column, Table, in_batches, plain, text, time
-
-LEARNERS_AT_ONCE = 250  # Each brings all their answers in the course into memory.
+from reports.tables import YES_OR_NO, Cell, Column, Table, plain, text, time
 
 
 def table(selection: Selection) -> Table:
@@ -31,29 +29,28 @@ def table(selection: Selection) -> Table:
 
 
 def _lines(selection: Selection) -> Iterator[list[Cell]]:
-    for rows in in_batches(course_rows(selection), LEARNERS_AT_ONCE):
-        for row, progress in zip(rows, progress_of(rows), strict=True):
-            yield [
-                row.learner,
-                row.learner_id,
-                row.number,
-                row.offering.school_class.name,
-                row.offering.course.title,
-                row.offering.course.slug,
-                row.status,
-                *(row.certificate or (None, None, None)),
-                row.due,
-                YES_OR_NO[row.late],
-                YES_OR_NO[row.overdue],
-                progress.activities,
-                progress.ended,
-                progress.succeeded,
-                progress.passed,
-                progress.required,
-                progress.required_passed,
-                progress.critical.total,
-                progress.critical.mastered,
-                *progress.skills,
-                progress.provisional,
-                *roster.cells(selection, row.details),
-            ]
+    for row, progress in with_progress(selection):
+        yield [
+            row.learner,
+            row.learner_id,
+            row.number,
+            row.offering.school_class.name,
+            row.offering.course.title,
+            row.offering.course.slug,
+            row.status,
+            *(row.certificate or (None, None, None)),
+            row.due,
+            YES_OR_NO[row.late],
+            YES_OR_NO[row.overdue],
+            progress.activities,
+            progress.ended,
+            progress.succeeded,
+            progress.passed,
+            progress.required,
+            progress.required_passed,
+            progress.critical.total,
+            progress.critical.mastered,
+            *progress.skills,
+            progress.provisional,
+            *roster.cells(selection, row.details),
+        ]

@@ -7,10 +7,10 @@ from reports.attainment import masteries
 from reports.courses import course_rows
 from reports.selection import Selection
 from reports.sheets import roster
-from reports.sheets.courses import LEARNERS_AT_ONCE
 from reports.tables import YES_OR_NO, Cell, Column, Table, in_batches, plain, text, time
 from rooms.results.rule import percent
 
+LEARNERS_AT_ONCE = 250
 FIELDS = ("state", "mastered_at", "estimate", "answers", "failures", "mistaken")
 
 
