@@ -21,6 +21,7 @@ from rooms.review import access, asking, sampling
 from rooms.unsure.asking import apart
 
 SHOWN = 200
+CARDS_SHOWN = 40  # of doubted answers; the sample follows them
 SAMPLE_SHOWN = 20
 SAMPLE_AGE = timedelta(days=30)
 
@@ -70,7 +71,8 @@ def groups(answers: QuerySet[Answer]) -> list[Group]:
     for same in alike.values():
         step, question = asking.question_of(same[0])
         found += [Group(question, list(step.buckets), similar) for similar in _similar(same)]
-    return _in_order(found)
+    ordered = _in_order(found)
+    return ordered[:CARDS_SHOWN] + [group for group in ordered[CARDS_SHOWN:] if not any(group.consequence[:-1])]
 
 
 def _similar(answers: list[Any]) -> Iterator[list[Any]]:
