@@ -59,7 +59,7 @@ def test_a_course_is_made_set_mastered_and_reported(site, admin_page, new_page, 
     expect(student.get_by_role("link", name="See your certificate")).to_be_visible()
 
     teacher.goto(f"{site.url}/admin/course/sharing/")
-    follow(teacher, "Report")
+    follow(teacher.get_by_role("main"), "Report")
     with teacher.expect_download() as download:
         teacher.locator("a[href*='courses.xlsx']").first.click()
     download.value.save_as(tmp_path / "courses.xlsx")
