@@ -23,6 +23,8 @@ def test_a_course_is_made_set_mastered_and_reported(site, admin_page, new_page, 
     link = teacher.get_by_label("Link for students").input_value()
 
     follow(teacher, "Courses")
+    brand, theme = (teacher.locator(each).bounding_box() for each in (".top .brand", "#theme"))
+    assert theme["y"] < brand["y"] + brand["height"], "An administrator's top bar fits on one line."
     expect(teacher.get_by_role("link", name="Fractions")).to_be_visible()  # The sample.
     follow(teacher, "New course")
     teacher.get_by_label("Title").fill("Sharing")
@@ -67,4 +69,4 @@ def test_a_course_is_made_set_mastered_and_reported(site, admin_page, new_page, 
     (row,) = (dict(zip(headings, line, strict=True)) for line in lines)
     assert (row["Learner"], row["Class"], row["Course"], row["Status"]) == ("Zoë", "Year 6", "Sharing", "completed")
     assert (row["Reached the end"], row["Passed"], row["Critical skills mastered"], row["Course version"]) == (1,) * 4
-    assert row["Completed"] and row["Certificate"]
+    assert row["Completed (UTC)"] and row["Certificate"]
