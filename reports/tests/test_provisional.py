@@ -1,4 +1,3 @@
-import csv
 import io
 
 import openpyxl
@@ -6,8 +5,9 @@ from django.urls import reverse
 
 from activities import grading
 from activities.publishing import publish
-from reports import exports
 from reports.live import grid
+from reports.tests.test_exports import read_csv
+from reports.tests.test_views import text_of
 from rooms import assigning
 from rooms.results.rows import rows_of
 from rooms.review import overriding
@@ -22,12 +22,11 @@ def test_a_provisional_grade_shows_everywhere_until_a_teacher_decides(teacher, c
     student.play("hot stuff")
     more = student.play("very hot")
 
-    rows = rows_of([assignment])
-    [line] = csv.DictReader(io.StringIO(b"".join(exports.csv_chunks(rows)).decode("utf-8-sig")))
-    assert (line["Provisional grades"], line["Attempts"]) == ("1", "1")
-    sheet = openpyxl.load_workbook(io.BytesIO(exports.xlsx_bytes(rows))).active
-    assert dict(zip(*sheet.values, strict=True))["Provisional grades"] == 1
     client.force_login(teacher)
+    [line] = read_csv(text_of(client, "report-csv").encode())
+    assert (line["Provisional grades"], line["Attempts"]) == ("1", "1")
+    sheet = openpyxl.load_workbook(io.BytesIO(client.get(reverse("report-xlsx")).content)).active
+    assert dict(zip(*sheet.values, strict=True))["Provisional grades"] == 1
     assert "1 provisional grade" in client.get(reverse("report")).text
     assert '"marks": "u-"' in grid.current(assignment, 1).body
 
