@@ -118,7 +118,7 @@ def _import(find: Finder, owner: User | None, slug: str | None, left_out: Callab
         raise InvalidCourse(faults)
     brought = _read_activities(written, find)
     with transaction.atomic():
-        course = Course.objects.select_for_update().filter(slug=slug).first() if slug else None
+        course = Course.objects.select_for_update(no_key=True).filter(slug=slug).first() if slug else None
         if course and course.owner != owner:
             raise InvalidCourse([_("The course “%s” belongs to someone else. Choose another slug.") % slug])
         earlier = {entry.id: entry.slug for entry in drafts.of(course).activities} if course else {}

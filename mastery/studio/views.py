@@ -82,7 +82,7 @@ def course(request: SignedIn, slug: str) -> HttpResponse:
 def publish(request: SignedIn, slug: str) -> HttpResponse:
     try:
         with transaction.atomic():
-            found = get_object_or_404(access.editable_by(request.user).select_for_update(), slug=slug)
+            found = get_object_or_404(access.editable_by(request.user).select_for_update(no_key=True), slug=slug)
             if found.revision != revision_seen(request):
                 raise drafts.Stale
             version = publishing.publish(found, request.user)
