@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.core.paginator import Page, Paginator
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -42,8 +43,14 @@ def classes_of(teacher: User) -> QuerySet[Any]:
 
 
 def open_links(teacher: User) -> QuerySet[Assignment]:
-    links = links_of(teacher).filter(closed=False, activity__archived=False).exclude(school_class__archived=True)
-    return with_counts(links.select_related("activity", "school_class"))
+    return links_of(teacher).filter(closed=False, activity__archived=False).exclude(school_class__archived=True)
+
+
+def page_of(links: QuerySet[Assignment], size: int, number: str | None) -> Page:
+    """Latest first. Students are counted for the page's links alone."""
+    page: Page = Paginator(links.order_by("-created").values_list("pk", flat=True), size).get_page(number)
+    page.object_list = with_counts(links.filter(pk__in=list(page)).select_related("activity", "school_class"))
+    return page
 
 
 def stuck_answers(teacher: User) -> list[dict[str, Any]]:

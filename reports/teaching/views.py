@@ -20,6 +20,7 @@ from reports.teaching.paths import MOST_RUNS, Paths
 from rooms.access import assignments_taught_by
 from rooms.courses.access import offerings_taught_by
 from rooms.models import Answer, Run
+from rooms.models.runs import DOUBTED
 
 NEEDS_A_PAGE = 6
 STOPS_SHOWN = 8
@@ -62,7 +63,8 @@ def _provisional(offering: Offering) -> dict[int, int]:
         run__room__assignment__activity__in=course.parts.values("activity"),
     )
     practised = Q(run__room__school_class=school_class, run__room__course=course)
-    waiting = Answer.objects.filter(assigned | practised, provisional=True)
+    doubted = Answer.objects.filter(DOUBTED).values("pk")  # They are few, so the search starts from them.
+    waiting = Answer.objects.filter(assigned | practised, pk__in=doubted, provisional=True)
     return dict(waiting.values_list("author").annotate(Count("pk")))
 
 

@@ -58,7 +58,7 @@ def studio(request: SignedIn) -> HttpResponse:
             "flags": flags.open_for(teacher).count(),
             "review": queue.counts(teacher),
             "held_back": queue.held_back(teacher),
-            "links": Paginator(links, 8).get_page(request.GET.get("page")),
+            "links": overview.page_of(links, 8, request.GET.get("page")),
             "stuck": overview.stuck_answers(teacher),
             "unplayable": context["no_sandbox"] and in_use.filter(published__has_scripts=True).count(),
             "unpublished": sorted(shelves.unpublished(teacher), key=lambda entry: not entry[1]),
