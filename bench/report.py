@@ -48,7 +48,9 @@ def fill(learners: int, activities: int) -> None:
             assignment = Assignment.objects.create(activity=activity, school_class=school_class)
             offering.assignments.add(assignment)
             Part.objects.create(course=course, activity=activity, position=number)
-            skill = Skill.objects.create(course=course, key=number, criticality="critical", threshold=1, position=0)
+            skill = Skill.objects.create(
+                course=course, key=str(number), criticality="critical", threshold=1, position=0
+            )
             Item.objects.bulk_create(Item(course=course, skill=skill, identity=s.identity, step=s) for s in steps)
             Mastery.objects.bulk_create(
                 Mastery(learner=user, skill=skill, answers=ANSWERS, state=chance.choice(["learning", "mastered"]))

@@ -34,7 +34,7 @@ def certificates(courses: Collection[int], students: Students) -> dict[tuple[int
     found = Completion.objects.filter(course__in=courses, withdrawn=False)
     found = found if students is None else found.filter(learner__in=students)
     values = found.values_list("course", "learner", "completed", "version__number", "pk")
-    return {(course, learner): Certificate(*rest) for course, learner, *rest in values}
+    return {(course, learner): Certificate(at, version, pk) for course, learner, at, version, pk in values}
 
 
 def masteries(courses: Collection[int], students: Students) -> QuerySet[Mastery]:

@@ -181,5 +181,6 @@ def _judge(rows: list[CourseRow], selection: Selection) -> None:
             row.status = COMPLETED
         elif key[1:] in begun or key in took_part:
             row.status = IN_PROGRESS
-        row.due = row.due and max(row.due, extended.get(key, row.due))
+        if row.due:
+            row.due = max(row.due, extended.get(key) or row.due)
         row.overdue = bool(row.due and not row.certificate and now > row.due)

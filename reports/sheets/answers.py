@@ -102,7 +102,7 @@ def _lines(selection: Selection) -> Iterator[list[Cell]]:
                 YES_OR_NO[aided or helped],
                 YES_OR_NO[provisional],
                 *grades.get(pk, ("", "")),
-                *skills.get(skill, ("", "")),
+                *skills.get(skill or 0, ("", "")),
             ]
 
 

@@ -39,7 +39,13 @@ def _lines(selection: Selection) -> Iterator[list[Cell]]:
         found = masteries(courses, {row.learner_id for row in rows}).values_list("learner", "skill", *FIELDS)
         states = {(learner, skill): rest for learner, skill, *rest in found}
         for row in rows:
-            who = [row.learner, row.learner_id, row.number, row.offering.school_class.name, row.offering.course.title]
+            who: list[Cell] = [
+                row.learner,
+                row.learner_id,
+                row.number,
+                row.offering.school_class.name,
+                row.offering.course.title,
+            ]
             for skill in skills:
                 if skill.course_id != row.offering.course_id:
                     continue
