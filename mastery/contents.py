@@ -41,8 +41,8 @@ def contents_of(outline: Outline) -> Contents:
         step_ids[str(identity)] = pk
     activities, questions = {}, {}
     for entry in outline.activities:
-        if (activity := by_slug.get(entry.slug)) and (published := activity.published_id):
+        if (activity := by_slug.get(entry.slug)) and (current := activity.published_id):
             activities[entry.id] = activity
-            questions[entry.id] = list(questions_in(entry, versions.load(published).activity, identities[published]))
+            questions[entry.id] = list(questions_in(entry, versions.load(current).activity, identities[current]))
     items = (question for asked in questions.values() for question in asked if question.is_item)
     return Contents(with_skills_of(outline, items), activities, questions, step_ids)

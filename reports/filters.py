@@ -36,8 +36,10 @@ def selected(request: SignedIn) -> tuple[Selection, list[str]]:
     form = Filters(request.GET)
     errors = [f"{field.label}: {error}" for field in form for error in field.errors]
     # No slug holds a NUL, and PostgreSQL refuses even to look for one.
-    named = {key: request.GET.get(key, "").replace("\0", " ") for key in ("course", "activity", "roster")}
-    selection = Selection(request.user, **(named | form.cleaned_data))
+    named: dict[str, Any] = {
+        key: request.GET.get(key, "").replace("\0", " ") for key in ("course", "activity", "roster")
+    }
+    selection = Selection(request.user, **named, **form.cleaned_data)
     if asked := request.GET.get("class"):
         mine = classes_reported_to(request.user).values_list("pk", flat=True)
         selection.classes = [pk for pk in mine if str(pk) == asked]
