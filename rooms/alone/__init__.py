@@ -1,0 +1,1 @@
+"""Learning without a class: a goal, a placement quiz and a drafted path."""

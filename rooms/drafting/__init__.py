@@ -1,0 +1,1 @@
+"""The pages and jobs that take a teacher from documents to a published course."""

@@ -1,0 +1,1 @@
+"""A tutor that teaches from a course's sources, in a learner's own room."""
