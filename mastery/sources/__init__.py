@@ -1,1 +1,1 @@
-"""The documents that a course rests on: reading them, keeping them and finding passages in them."""
+"""A teacher's documents: read into passages, kept with a course, and searched."""

@@ -1,0 +1,5 @@
+"""Read a file into passages."""
+
+from mastery.sources.documents import Document, Excerpt, Unreadable
+
+__all__ = ["Document", "Excerpt", "Unreadable"]
