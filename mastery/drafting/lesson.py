@@ -10,7 +10,7 @@ LONGEST_PARAGRAPH = 1500
 Line = Annotated[str, StringConstraints(max_length=LONGEST_LINE)]
 Paragraph = Annotated[str, StringConstraints(max_length=LONGEST_PARAGRAPH)]
 Probe = Literal["apply", "understand", "construct"]
-Level = Literal["remember", "understand", "apply", "analyse", "evaluate", "create"]
+Level = Literal["understand", "apply", "analyse"]
 How = Literal["first", "repaired", "fallback"]
 # A part of a lesson that can be written again: the explanation, the chart, or a question by its index.
 Part = Literal["explanation", "chart"] | int
