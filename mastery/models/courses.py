@@ -109,6 +109,7 @@ class Offering(models.Model):
     teacher = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="offerings")
     due = models.DateTimeField(null=True, blank=True)
     closed = models.BooleanField(default=False, help_text="Students no longer see it. Its results are kept.")
+    tutor = models.BooleanField(default=False, help_text="Its students may talk to the tutor.")
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
