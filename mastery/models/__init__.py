@@ -1,7 +1,9 @@
 from mastery.models.courses import Course, CourseVersion, Item, Offering, Part, Skill
 from mastery.models.evidence import Completion, Evidence, Mastery
+from mastery.models.replies import CachedReply
 
 __all__ = [
+    "CachedReply",
     "Completion",
     "Course",
     "CourseVersion",
