@@ -1,5 +1,6 @@
 from rooms.models.assignments import Allowance, Assignment
 from rooms.models.code import Aid, Artifact, CodeRun
+from rooms.models.drafting import DraftedSkill, Drafting
 from rooms.models.flags import Flag
 from rooms.models.messages import ChatPicture, Message
 from rooms.models.proposals import Proposal, ProposalSource
@@ -17,6 +18,8 @@ __all__ = [
     "ChatPicture",
     "CodeRun",
     "Confirmation",
+    "DraftedSkill",
+    "Drafting",
     "Flag",
     "Grade",
     "Membership",
