@@ -18,6 +18,7 @@ class SchoolClass(models.Model):
     teachers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="classes_taught")
     reporters = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="classes_reported")
     archived = models.BooleanField(default=False)
+    private = models.BooleanField(default=False, editable=False, help_text="One person learns alone in it.")
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

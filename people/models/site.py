@@ -15,6 +15,7 @@ class SiteSettings(models.Model):
 
     public_rooms = models.BooleanField(_("Allow public rooms"), default=False)
     student_rooms = models.BooleanField(_("Let students make rooms"), default=False)
+    learning_alone = models.BooleanField(_("Let students learn alone, from courses that a model writes"), default=False)
     code_network = models.BooleanField(_("Let programs sent to the API use the network"), default=False)
     help_text = models.TextField(_("What a student who may need help is shown"), blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, blank=True)
