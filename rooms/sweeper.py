@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from rooms.code import artifacts
 from rooms.database import in_database
-from rooms.models import Answer, CodeRun, Message, Proposal, Regrade
-from rooms.queues import CHAT, GRADE, PLAY, PROPOSE, REGRADE, RUN_CODE, WRITE, Job, queue, redis
+from rooms.models import Answer, CodeRun, Drafting, Message, Proposal, Regrade
+from rooms.queues import CHAT, DRAFT, GRADE, PLAY, PROPOSE, REGRADE, RUN_CODE, WRITE, Job, queue, redis
 
 GRACE = timedelta(seconds=2)
 
@@ -17,7 +17,9 @@ def _unfinished() -> dict[Job, list[int]]:
     answers = Answer.objects.filter(status=Answer.Status.WAITING, created__lt=before).order_by("created")
     messages = Message.objects.filter(task__isnull=False, created__lt=before).order_by("created")
     programs = CodeRun.objects.filter(status__in=CodeRun.UNFINISHED, created__lt=before).order_by("created")
+    draftings = Drafting.objects.filter(status__in=Drafting.AT_WORK, stopped=False, not_before__lt=before)
     return {
+        DRAFT: list(draftings.values_list("pk", flat=True)),
         REGRADE: list(Regrade.objects.filter(ready=False, created__lt=before).values_list("pk", flat=True)),
         PROPOSE: list(Proposal.objects.filter(status="working", created__lt=before).values_list("pk", flat=True)),
         RUN_CODE: list(programs.values_list("pk", flat=True)),

@@ -1,10 +1,10 @@
-"""Beginning a drafting, approving its outline, and stopping and resuming it."""
+"""Beginning a drafting, approving its outline, and resuming it."""
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from mastery import publishing
+from mastery import drafts, publishing
 from mastery.definition import Outline
 from mastery.drafting.brief import Brief, Plan
 from mastery.sources import storing
@@ -47,18 +47,22 @@ def begin(
     return drafting
 
 
+def save_plan(drafting: Drafting, plan: Plan) -> None:
+    drafting.plan, drafting.revision = plan.model_dump(mode="json"), drafting.revision + 1
+    drafting.save(update_fields=["plan", "revision"])
+    if plan.title.strip():
+        course = drafting.course
+        named = drafts.of(course).model_copy(update={"title": plan.title, "description": plan.description})
+        drafts.save(course, named, course.revision)
+
+
 def approve(drafting: Drafting, plan: Plan) -> None:
     DraftedSkill.objects.bulk_create(
         DraftedSkill(drafting=drafting, key=skill.id, position=position) for position, skill in enumerate(plan.skills)
     )
-    drafting.plan, drafting.status = plan.model_dump(mode="json"), Drafting.Status.WRITING
-    drafting.save(update_fields=["plan", "status"])
+    drafting.status = Drafting.Status.WRITING
+    drafting.save(update_fields=["status"])
     DRAFT.ring_on_commit(drafting.pk)
-
-
-def cancel(drafting: Drafting) -> None:
-    """What is written is kept. The job notices, and hangs up on the model."""
-    Drafting.objects.filter(pk=drafting.pk, status__in=Drafting.AT_WORK).update(stopped=True, fault="")
 
 
 @transaction.atomic

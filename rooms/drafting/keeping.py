@@ -1,0 +1,87 @@
+"""Storing what the job has written. Each function is safe to call twice, or after the work was discarded."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
+
+from activities import attachments, drafts
+from activities.models import Activity
+from mastery.drafting.brief import Plan
+from mastery.drafting.lesson import Drafted
+from rooms.drafting import starting
+from rooms.models import DraftedSkill, Drafting
+
+EDITED_MEANWHILE = gettext_noop("The activity was edited while the step was being redone, so your edits were kept.")
+UNCHANGED = gettext_noop("The model wrote nothing better that passed the checks, so the step is as it was.")
+
+
+def locked(drafting_id: int) -> Drafting | None:
+    return Drafting.objects.select_for_update(no_key=True).filter(pk=drafting_id).first()
+
+
+def still_wanted(row: DraftedSkill) -> QuerySet[DraftedSkill]:
+    return DraftedSkill.objects.filter(
+        pk=row.pk, waiting=True, redo_step=row.redo_step, redo_instruction=row.redo_instruction
+    )
+
+
+@transaction.atomic
+def outline(drafting_id: int, plan: Plan) -> None:
+    drafting = locked(drafting_id)
+    if drafting and drafting.status == Drafting.Status.OUTLINING:
+        drafting.status, drafting.stopped, drafting.fault, drafting.outages = Drafting.Status.PROPOSED, False, "", 0
+        drafting.save()
+        starting.save_plan(drafting, plan)
+        if drafting.unattended:
+            starting.approve(drafting, plan)
+
+
+@transaction.atomic
+def activity(asked: DraftedSkill, drafted: Drafted) -> None:
+    drafting = locked(asked.drafting_id)
+    row = still_wanted(asked).first()
+    if not drafting or not row:
+        return
+    owner = drafting.course.owner
+    assert owner, "A drafting is begun by somebody."
+    if not row.redo_step:
+        row.activity = drafts.create(drafted.source, owner, row.key)
+    if row.activity:
+        draft = drafts.of(row.activity)
+        if row.redo_step and draft.revision != row.redo_revision:
+            row.fault = EDITED_MEANWHILE
+        elif row.redo_step and drafted.lesson.model_dump(mode="json") == row.lesson:
+            row.fault = UNCHANGED
+        else:
+            source = _with_files(row.activity, drafted)
+            try:
+                if source != draft.source:
+                    drafts.save(draft, source, owner)
+            except drafts.Conflict:
+                row.fault = EDITED_MEANWHILE
+            else:
+                row.lesson, row.source = drafted.lesson.model_dump(mode="json"), source
+                row.how = "fallback" if drafted.lesson.fallback else drafted.how
+                row.problems = drafted.problems
+    row.waiting, row.percent, row.redo_step = False, 100, ""
+    row.redo_instruction = row.redo_instruction if row.fault else ""
+    row.save()
+    settle(drafting.pk)
+
+
+def _with_files(activity: Activity, drafted: Drafted) -> str:
+    """A chart that is drawn again gets a new name, which the text must use."""
+    source = drafted.source
+    for name, content in drafted.files.items():
+        name = name.removeprefix("media/")
+        source = source.replace(f"media/{name}", f"media/{attachments.add(activity, name, content).name}")
+    return source
+
+
+@transaction.atomic
+def settle(drafting_id: int) -> None:
+    drafting = locked(drafting_id)
+    if drafting and drafting.status == Drafting.Status.WRITING and not drafting.skills.filter(waiting=True).exists():
+        Drafting.objects.filter(pk=drafting_id).update(
+            status=Drafting.Status.DRAFTED, stopped=False, fault="", outages=0
+        )
