@@ -1,5 +1,6 @@
 from mastery.models.courses import Course, CourseVersion, Item, Offering, Part, Skill
 from mastery.models.evidence import Completion, Evidence, Mastery
+from mastery.models.sources import Passage, Source
 from mastery.models.replies import CachedReply
 
 __all__ = [
@@ -12,5 +13,7 @@ __all__ = [
     "Mastery",
     "Offering",
     "Part",
+    "Passage",
     "Skill",
+    "Source",
 ]
