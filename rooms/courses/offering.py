@@ -41,7 +41,7 @@ def offer(course: Course, school_class: SchoolClass, teacher: User, due: datetim
         course=course, school_class=school_class, defaults={"teacher": teacher, "due": due}
     )
     if new:
-        _audit(teacher, gettext_noop("Set a course"), offering)
+        _audit(teacher, gettext_noop("Set a course for a class"), offering)
     else:
         if offering.closed:
             close(offering, teacher, False)
