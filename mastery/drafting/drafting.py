@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from activities.studio.parcels import MEDIA
+from mastery import course_file
 from mastery.definition import ActivityEntry, Outline
 from mastery.drafting.brief import Plan
 
@@ -18,3 +20,17 @@ def outline_of(plan: Plan, slugs: Mapping[str, str]) -> Outline:
             if skill.id in slugs
         ],
     )
+
+
+def files_of(plan: Plan, activities: Mapping[str, tuple[str, Mapping[str, bytes]]]) -> dict[str, bytes]:
+    """A folder that `import_course` takes, from each skill's YAML and media. `course.yaml` comes last."""
+    files: dict[str, bytes] = {}
+    for skill, (source, media) in activities.items():
+        for name, data in media.items():
+            # The activities share one media folder.
+            own = name if files.get(f"{MEDIA}/{name}", data) == data else f"{skill}-{name}"
+            source = source.replace(name, own)
+            files[f"{MEDIA}/{own}"] = data
+        files[skill + course_file.SUFFIX] = source.encode()
+    outline = outline_of(plan, dict.fromkeys(activities, ""))
+    return files | {course_file.NAME: course_file.write(outline).encode()}

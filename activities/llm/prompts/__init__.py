@@ -15,6 +15,7 @@ FOLDER = Path(__file__).parent
 # The tags that mark data in our prompts, thinking tags, and the control tokens of chat templates.
 MARKUP = re.compile(
     r"<(?=[\s/]*(?:student_answer|activity_state|bucket_list|to_translate|language_request|run_log|think)\b"
+    r"|\s*/?\s*source_text\b"
     r"|[|｜][\w▁]+[|｜]>|(?:start|end)_of_turn>)",
     re.IGNORECASE,
 )

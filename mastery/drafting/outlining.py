@@ -1,0 +1,150 @@
+"""Proposes a course's skills: from the model, after one repair if need be, or else from the headings."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+from textwrap import shorten
+from typing import Literal
+
+from django.utils.text import Truncator, slugify
+
+from activities.llm import prompts
+from activities.llm.gateway import RequestRefused
+from mastery.definition import Criticality
+from mastery.drafting import asking, outline_reply
+from mastery.drafting.brief import LONGEST_SUMMARY, LONGEST_TITLE, MOST_SKILLS, Brief, Kind, Plan, PlannedSkill
+from mastery.drafting.outline_reply import Proposal, Proposed
+from mastery.sources import retrieving
+from mastery.sources.reading import Document, Excerpt
+
+PROMPT = "outline"
+FEWEST, MOST, MOST_BUILTIN, FOR_A_TOPIC = 3, 8, 4, 4
+# The material earns one more skill at each of these lengths, in characters.
+SIZES = (6000, 15_000, 30_000, 60_000, 120_000)
+READ, READ_BUILTIN = 14_000, 5000
+TOKENS, TOKENS_A_SKILL = 100, 110
+LEARNERS = {"novice": "new to the subject", "neutral": "", "advanced": "already familiar with the basics"}
+CRITICALITIES: dict[str, Criticality] = {"cr[ií]ti|essential|high": "critical", "context|background|low": "contextual"}
+KINDS: dict[str, Kind] = {"mix": "mix", "expl": "explanation", "e[xj]erc": "exercise", "chart|gr[aá]": "chart"}
+FIGURES_FOR_A_CHART = 6
+LONGEST_ID = 40
+
+
+def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None = None) -> Plan:
+    """A plan with no problems. Raises ModelUnavailable, or ValueError if there is neither a topic nor any text."""
+    documents = [document for document in documents if document.passages]
+    if not documents and not brief.topic:
+        raise ValueError("Give a document or a topic.")
+    count = skills_wanted(documents, most_skills)
+    messages = prompts.messages(
+        PROMPT,
+        material=_material(documents, brief),
+        topic=brief.topic,
+        learners=LEARNERS[brief.learners],
+        count=str(count),
+        scope="Take them from the main points of the source text." if documents else "Start with the foundations.",
+        language_of="the source text" if documents else "the teacher's request",
+    )
+    how: Literal["first", "repaired"]
+    for how in ("first", "repaired"):
+        try:
+            reply = asking.ask(PROMPT, messages, TOKENS + TOKENS_A_SKILL * count, begin="Title:")
+        except RequestRefused:
+            break
+        whole = reply.rpartition("\n")[0] if reply.cut_off else reply
+        proposal = outline_reply.read(whole)
+        proposal.skills = [skill for skill in proposal.skills if skill.summary][:count]
+        if len(proposal.skills) >= min(count, FEWEST):
+            return _plan(proposal, documents, brief).model_copy(update={"how": how})
+        faults = f"It has {len(proposal.skills)} different skills with both a Skill line and a Summary line."
+        repair = prompts.read(f"{PROMPT}.repair.txt").strip().format(faults=faults, count=count)
+        messages = [*messages, {"role": "assistant", "content": whole or "Title:"}, {"role": "user", "content": repair}]
+    return _plan(_from_headings(documents, brief, count), documents, brief).model_copy(update={"how": "fallback"})
+
+
+def skills_wanted(documents: Sequence[Document], most_skills: int | None = None) -> int:
+    """By the size of the material. Each skill costs the built-in model minutes, so it gets fewer by default."""
+    size = sum(len(passage.text) for document in documents for passage in document.passages)
+    wanted = FEWEST + sum(size > step for step in SIZES) if documents else most_skills or FOR_A_TOPIC
+    return max(1, min(wanted, MOST_SKILLS, most_skills or (MOST_BUILTIN if asking.model().builtin else MOST)))
+
+
+def _material(documents: list[Document], brief: Brief) -> str:
+    room = READ_BUILTIN if asking.model().builtin else READ
+    passages = [passage for document in documents for passage in document.passages]
+    if sum(len(passage.text) for passage in passages) > room:
+        # A teacher who names a topic wants that part of a long document.
+        passages = retrieving.search(documents, brief.topic, 8) if brief.topic else []
+        passages = passages or retrieving.overview(documents, room)
+    lines, heading = [], ""
+    for passage in passages:
+        lines += [f"# {passage.heading}"] if passage.heading not in ("", heading) else []
+        lines.append(passage.text)
+        heading = passage.heading
+    return prompts.shorten("\n".join(lines), room + room // 5)
+
+
+def _plan(proposal: Proposal, documents: list[Document], brief: Brief) -> Plan:
+    skills: list[PlannedSkill] = []
+    earlier: dict[int, PlannedSkill] = {}
+    for proposed in proposal.skills:
+        title = Truncator(proposed.title.rstrip(".") or proposed.title).chars(LONGEST_TITLE)
+        passages = retrieving.for_skill(documents, f"{title}. {proposed.summary}") if documents else []
+        skill = PlannedSkill(
+            id=_id(title, [each.id for each in skills]),
+            title=title[:LONGEST_TITLE],
+            summary=Truncator(proposed.summary).chars(LONGEST_SUMMARY)[:LONGEST_SUMMARY],
+            criticality=next(
+                (value for words, value in CRITICALITIES.items() if re.match(words, proposed.importance, re.I)),
+                "recommended",
+            ),
+            prerequisites=_needed(proposed.needs, earlier),
+            passages=passages,
+            kind=_kind(proposed.kind, passages) if brief.kind == "auto" else brief.kind,
+        )
+        skills.append(skill)
+        earlier.setdefault(proposed.number, skill)
+    if not any(skill.criticality == "critical" for skill in skills):
+        skills[0].criticality = "critical"
+    title = proposal.title or brief.topic or _name(documents[0])
+    return Plan(title=title[:LONGEST_TITLE], description=proposal.about[:LONGEST_SUMMARY], skills=skills)
+
+
+def _needed(needs: str, earlier: dict[int, PlannedSkill]) -> list[str]:
+    """Only an earlier skill can be needed, so there is never a cycle."""
+    numbers = {int(number) for number in re.findall(r"\b\d{1,2}\b", needs)}
+    return [
+        skill.id for number, skill in earlier.items() if number in numbers or skill.title.casefold() in needs.casefold()
+    ]
+
+
+def _kind(said: str, passages: list[Excerpt]) -> Kind:
+    kind = next((value for words, value in KINDS.items() if re.match(words, said, re.I)), "mix")
+    figures = sum(len(re.findall(r"\d[\d.,]*", passage.text)) for passage in passages)
+    return "explanation" if kind == "chart" and figures < FIGURES_FOR_A_CHART else kind
+
+
+def _id(title: str, taken: list[str]) -> str:
+    name = shorten(slugify(title).replace("-", " "), LONGEST_ID, placeholder="").replace(" ", "-")
+    name = name if name[:1].isalpha() else f"skill-{name or len(taken) + 1}"
+    while name in taken:
+        name += f"-{len(taken) + 1}"
+    return name
+
+
+def _from_headings(documents: list[Document], brief: Brief, count: int) -> Proposal:
+    """The longest sections, in their own order. With no headings, a skill for each document, or for the topic."""
+    sizes, openings = Counter[str](), dict[str, str]()
+    for document in documents:
+        for passage in document.passages:
+            heading = " ".join(passage.heading.split()) or _name(document)
+            sizes[heading] += len(passage.text)
+            openings.setdefault(heading, shorten(passage.text, 200, placeholder="…"))
+    longest = dict(sizes.most_common(count))
+    titles = [heading for heading in sizes if heading in longest] or [" ".join(brief.topic.split())]
+    return Proposal(skills=[Proposed(n, title, openings.get(title, "")) for n, title in enumerate(titles, 1)])
+
+
+def _name(document: Document) -> str:
+    return " ".join(re.split(r"[-_\s]+", PurePath(document.name).stem)).strip() or "Document"
