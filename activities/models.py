@@ -122,6 +122,24 @@ class ModelCall(models.Model):
     waits = models.PositiveIntegerField(default=0, help_text="Times that the server asked us to slow down.")
     failures = models.PositiveIntegerField(default=0)
     ok = models.BooleanField()
+    class_id = models.PositiveBigIntegerField(null=True, help_text="The class that it was made for, if any.")
+
+
+class MonthlyUsage(models.Model):
+    """The usage log added up as it is written, so that no page has to read it all."""
+
+    month = models.DateField(help_text="Its first day.")
+    purpose = models.CharField(max_length=20)
+    model = models.TextField()
+    class_id = models.PositiveBigIntegerField(help_text="0 for no class. What a class cost outlives the class.")
+    calls = models.PositiveBigIntegerField(default=0)
+    failed = models.PositiveBigIntegerField(default=0)
+    uncounted = models.PositiveBigIntegerField(default=0, help_text="Replies that came with no count of tokens.")
+    input_tokens = models.PositiveBigIntegerField(default=0)
+    output_tokens = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["month", "purpose", "model", "class_id"], name="one_total")]
 
 
 class ApiToken(models.Model):

@@ -33,6 +33,7 @@ class Message(models.Model):
         REFUSED = "refused", _("The model would not take this. Try shorter or different words.")
         CANNOT_SEE = "cannot_see", _("This model could not look at the picture. Try another, or use words.")
         CANNOT_DRAW = "cannot_draw", _("This model cannot draw pictures.")
+        CAPPED = "capped", _("The site has reached this month’s limit for model use. An administrator can raise it.")
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="messages", db_index=False)
     seq = models.PositiveIntegerField(help_text="Counts from 1 in each room, with no gaps.")
