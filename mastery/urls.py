@@ -1,6 +1,6 @@
 from django.urls import path
 
-from mastery.studio import editing, transfer, views
+from mastery.studio import editing, sources, transfer, views
 
 urlpatterns = [
     path("admin/courses/", views.courses, name="courses"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("admin/course/<str:slug>/add/", editing.add, name="course-add"),
     path("admin/course/<str:slug>/activity/", editing.part, name="course-part"),
     path("admin/course/<str:slug>/arrange/", editing.arrange, name="course-arrange"),
+    path("admin/course/<str:slug>/sources/", sources.listed, name="course-sources"),
+    path("admin/course/<str:slug>/sources/remove/", sources.remove, name="remove-source"),
     path("admin/course/<str:slug>/publish/", views.publish, name="publish-course"),
     path("admin/course/<str:slug>/archive/", views.archive, name="archive-course"),
     path("admin/course/<str:slug>/delete/", views.delete, name="delete-course"),

@@ -36,9 +36,7 @@ def pages_of(data: bytes) -> list[list[Line]]:
     different = "".join({line.text for page in pages for line in page})
     if sum(map(str.isalpha, different)) < FEWEST_LETTERS_A_PAGE * max(len(pages), 1):
         raise Unreadable(
-            _(
-                "This PDF looks like a scan: it has no text to read. Run text recognition (OCR) on it, or use the original."
-            )
+            _("This PDF looks like a scan: it has no text to read. Run text recognition (OCR) on it first.")
         )
     return pages
 

@@ -2,7 +2,9 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from mastery.sources.passages import Paragraph, table
@@ -16,15 +18,18 @@ def text_paragraphs(text: str) -> Iterator[Paragraph]:
     blocks = [block.strip("\n").split("\n") for block in re.split(r"\n\s*\n", text) if block.strip()]
     titles = [_title(lines) for lines in blocks]
     # Plain text has no levels, but a heading straight above another is the higher, and so are those worded like it.
-    higher = {title.split()[0] for title, below in zip(titles[1:], titles[2:], strict=False) if title and below}
-    lower = {below.split()[0] for title, below in zip(titles[1:], titles[2:], strict=False) if title and below}
+    rank: Counter[str] = Counter()
+    for title, below in pairwise(titles):
+        if title and below:
+            rank[title.split()[0]] += 1
+            rank[below.split()[0]] -= 1
     for place, (lines, title) in enumerate(zip(blocks, titles, strict=True)):
         # A run of short lines is a list, and a last line heads nothing.
         listed = any(
             start >= 0 and sum(map(bool, titles[start : start + 4])) == 4 for start in range(place - 3, place + 1)
         )
         if title and not listed and any(not later for later in titles[place + 1 : place + 4]):
-            yield Paragraph(title, 2 if title.split()[0] in lower - higher else 1)
+            yield Paragraph(title, 2 if rank[title.split()[0]] < 0 else 1)
         else:
             yield Paragraph(_unwrapped([line for line in lines if not _RULE.fullmatch(line)]))
 
@@ -69,9 +74,7 @@ def _words(node: Any) -> str:
         case "hardbreak":
             return "\n"
         case "html_inline":
-            return {"<br": " ", "<sup>": "^"}.get(
-                node.content.rstrip("/> ") if "br" in node.content else node.content, ""
-            )
+            return "^" if node.content == "<sup>" else " " if node.content.startswith("<br") else ""
         case "html_block":
             import nh3
 

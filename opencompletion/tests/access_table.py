@@ -112,6 +112,8 @@ PAGES = [
     form("/admin/course/{course}/add/", ITS_TEACHERS, {"revision": "0"}, changes=False),
     form("/admin/course/{course}/activity/?id=halves", ITS_TEACHERS, {"pass_mark": "70", "revision": "0"}),
     takes("/admin/course/{course}/arrange/", ITS_TEACHERS, {"remove": "halves", "revision": "0"}),
+    form("/admin/course/{course}/sources/", ITS_TEACHERS, {"file": b"%PDF- cut short"}, changes=False),
+    takes("/admin/course/{course}/sources/remove/", ITS_TEACHERS, {"name": "gone.pdf"}, changes=False),
     takes("/admin/course/{course}/publish/", ITS_TEACHERS, {"revision": "0"}),
     takes("/admin/course/{course}/archive/", ITS_TEACHERS),
     takes("/admin/course/{course}/delete/", ITS_TEACHERS, changes=False),
