@@ -1,7 +1,7 @@
 """What a model fills in for one skill. Every text is plain, and bounded: `composing` turns it into an activity."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -14,6 +14,24 @@ Level = Literal["understand", "apply", "analyse"]
 How = Literal["first", "repaired", "fallback"]
 # A part of a lesson that can be written again: the explanation, the chart, or a question by its index.
 Part = Literal["explanation", "chart"] | int
+
+
+class Slot(NamedTuple):
+    """A question that every lesson has."""
+
+    task: str  # the prompt that asks for it
+    level: Level
+    probe: Probe | None = None
+
+
+SLOTS = (
+    Slot("understand", "understand"),
+    Slot("apply", "apply"),
+    Slot("explain", "analyse"),
+    Slot("apply", "apply", "apply"),
+    Slot("understand", "understand", "understand"),
+    Slot("explain", "analyse", "construct"),
+)
 
 
 class _Frozen(BaseModel):

@@ -1,0 +1,156 @@
+"""Asks a model for one part of a lesson at a time, each with the faults found in it."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from activities.llm import prompts
+from activities.llm.gateway import RequestRefused
+from mastery.drafting import asking, checking, grounding, lesson_reply
+from mastery.drafting.brief import Brief, PlannedSkill
+from mastery.drafting.grounding import Fact
+from mastery.drafting.lesson import LONGEST_LINE, Chart, Question, Slot
+
+PROMPT = "lesson"
+READ, READ_BUILTIN = 16_000, 2500  # characters of passages
+SENTENCES = {1: 4, 2: 6, 3: 8, 4: 11, 5: 14}  # by density
+TOKENS_A_SENTENCE, QUESTION_TOKENS, CHART_TOKENS = 36, 190, 160
+HINT_GIVES_AWAY = 0.6
+LONGEST_INSTRUCTION = 500
+OUR_TAG = re.compile(r"<(?=[\s/]*material)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Again:
+    """Why a part is being written again."""
+
+    faults: Sequence[str] = ()
+    instruction: str = ""  # the teacher's
+    before: str = ""
+
+
+FIRST_TIME = Again()
+
+
+class Writer:
+    def __init__(self, skill: PlannedSkill, brief: Brief) -> None:
+        self.skill, self.brief = skill, brief
+        self.about = f"{skill.title}\n{skill.summary}"
+        self.heavy = skill.kind in ("chart", "mix")
+        room = READ_BUILTIN if asking.model(self.heavy).builtin else READ
+        self.passages = grounding.within(skill.passages, self.about, room)
+        self.material = "\n\n".join(passage.text for passage in self.passages)[:room]
+        self.facts = grounding.facts(self.passages)
+        self.language = grounding.language(self.material or f"{self.about} {brief.topic}")
+
+    def explanation(self, again: Again = FIRST_TIME) -> tuple[list[str], list[str]]:
+        count = SENTENCES[max(1, self.brief.density - (self.skill.kind == "exercise"))]
+        lines = [
+            _material(self.material) if self.material else _wording()["no_source"],
+            f"Course: {self.brief.topic}" if self.brief.topic and not self.material else "",
+            f"Skill: {self.skill.title}. {self.skill.summary}",
+            _wording()["learners"][self.brief.learners],
+            _wording()["worked_example"] if self.skill.kind == "exercise" else "",
+            f"Write {count} sentences.",
+        ]
+        reply = self._ask("explanation", lines, again, TOKENS_A_SENTENCE * count, self.heavy)
+        paragraphs = lesson_reply.paragraphs(reply, reply.cut_off)
+        return paragraphs, checking.of_explanation(paragraphs, self.skill.passages)
+
+    def figures(self) -> list[str]:
+        """The source's sentences that have numbers, if there are enough numbers for a chart."""
+        found = [fact.text for fact in grounding.facts(self.skill.passages) if grounding.numbers(fact.text)]
+        if self.skill.kind != "chart":
+            found = [text for text in found if grounding.is_statement(text) or text.startswith("|")]
+        return found if len(grounding.numbers(" ".join(found))) >= checking.LEAST_POINTS else []
+
+    def chart(self, again: Again = FIRST_TIME) -> tuple[Chart | None, list[str]]:
+        chart = None
+        if figures := self.figures():
+            lines = [_material("\n".join(figures)[:READ_BUILTIN]), f"Skill: {self.skill.title}"]
+            chart = lesson_reply.chart(_whole_lines(self._ask("chart", lines, again, CHART_TOKENS, heavy=True)))
+        faults = checking.of_chart(chart, self.skill.passages)
+        if chart is None or faults:
+            return None, faults
+        found = grounding.figure_in(chart.points[0].label, chart.points[0].value, self.skill.passages)
+        return chart.model_copy(update={"cite": found.cite[:LONGEST_LINE] if found else ""}), []
+
+    def question(
+        self, slot: Slot, fact: Fact, taught: Sequence[str], others: Sequence[Question], again: Again = FIRST_TIME
+    ) -> tuple[Question | None, list[str]]:
+        lines = [_material(" ".join(taught)), f"Fact: {_inert(fact.text)}"]
+        if self.brief.learners != "neutral":
+            lines.append(_wording()["questions_for"][self.brief.learners])
+        # Left to itself, a small model asks for the fact again and describes no situation.
+        opening = " Suppose" if slot.task == "apply" and self.language == "English" and not again.instruction else ""
+        reply = self._ask(slot.task, lines, again, QUESTION_TOKENS, begin=f"Question:{opening}")
+        question = lesson_reply.question(_whole_lines(reply), choices=slot.task != "explain")
+        if question is None:
+            return None, ["It needs a Question line and a short Answer line."]
+        sources = grounding.closest(f"{fact.text} {question.text}", self.facts)[:2]
+        question = question.model_copy(
+            update={
+                "level": slot.level,
+                "probe": slot.probe,
+                "hint": self._hint(question),
+                "solution": question.solution or _solution(question, fact),
+                "cite": (fact.cite or (sources[0].cite if sources else ""))[:LONGEST_LINE],
+            }
+        )
+        evidence = " ".join(dict.fromkeys(each.text[: grounding.LONGEST] for each in (*sources, fact)))
+        return question, checking.of_wording(question, others) or checking.of_key(question, evidence)
+
+    def _hint(self, question: Question) -> str:
+        """The model's hint or, if that tells too much, one that rules out a wrong answer."""
+        if question.hint and not checking.gives_away(question.hint, question, HINT_GIVES_AWAY):
+            return question.hint
+        ruled_out = _wording()["ruled_out"].get(self.language, "✗ {}")
+        return ruled_out.format(question.wrong[-1].text.rstrip("."))[:LONGEST_LINE] if question.wrong else ""
+
+    def _ask(
+        self, task: str, lines: list[str], again: Again, tokens: int, heavy: bool = False, begin: str = ""
+    ) -> asking.Written:
+        wording = _wording()
+        turns = [("system", f"{wording['shared']}\n\n{wording[task]['rules']}")]
+        for example in wording[task]["examples"]:
+            turns += [("user", example["ask"]), ("assistant", example["reply"])]
+        lines = [
+            *lines,
+            f"Write in {self.language}." if self.language not in ("", "English") else "",
+            wording["replace"].format(_inert(again.before)) if again.instruction else "",
+            wording["instruction"].format(again.instruction[:LONGEST_INSTRUCTION]) if again.instruction else "",
+            wording["repair"].format(_inert(" ".join(again.faults))) if again.faults else "",
+        ]
+        turns.append(("user", prompts.MARKUP.sub("&lt;", "\n".join(filter(None, lines)))))
+        messages = [{"role": role, "content": content} for role, content in turns]
+        try:
+            return asking.ask(PROMPT, messages, tokens, heavy, begin=begin)
+        except RequestRefused:  # it objects to this text, so waiting would not help
+            return asking.Written("")
+
+
+@cache
+def _wording() -> dict[str, Any]:
+    return tomllib.loads(prompts.read(f"{PROMPT}.toml"))
+
+
+def _solution(question: Question, fact: Fact) -> str:
+    """The fact that the question rests on, or the answer first if the fact does not hold it."""
+    if grounding.share(question.answer, fact.text) >= 0.7:
+        return fact.text
+    return f"{question.answer.rstrip('.')}. {fact.text}"
+
+
+def _whole_lines(reply: asking.Written) -> str:
+    return reply.rpartition("\n")[0] if reply.cut_off else reply
+
+
+def _inert(text: str) -> str:
+    return OUR_TAG.sub("&lt;", text)
+
+
+def _material(text: str) -> str:
+    return f"<material>\n{_inert(text)}\n</material>"
