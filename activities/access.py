@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from activities.models import Activity
+from people.keeper import NOT_KEPT
 from people.models import User
 
 LIBRARY = (Q(owner=None) | Q(in_library=True)) & Q(published__isnull=False, archived=False)
@@ -14,12 +15,12 @@ def own_or_shared(teacher: User) -> Q:
 
 def owned_by(teacher: User) -> QuerySet[Activity]:
     """Those that they may share, archive and delete."""
-    return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(owner=teacher)
+    return Activity.objects.filter(NOT_KEPT if teacher.is_superuser else Q(owner=teacher))
 
 
 def editable_by(teacher: User) -> QuerySet[Activity]:
     """Those whose draft and history they may read and change."""
-    return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(own_or_shared(teacher))
+    return Activity.objects.filter(NOT_KEPT if teacher.is_superuser else own_or_shared(teacher))
 
 
 def may_edit(teacher: User, activity: Activity) -> bool:
@@ -28,4 +29,4 @@ def may_edit(teacher: User, activity: Activity) -> bool:
 
 def visible_to(teacher: User) -> QuerySet[Activity]:
     """Those whose published version they may read, assign and copy."""
-    return Activity.objects.all() if teacher.is_superuser else Activity.objects.filter(own_or_shared(teacher) | LIBRARY)
+    return Activity.objects.filter(NOT_KEPT if teacher.is_superuser else own_or_shared(teacher) | LIBRARY)

@@ -5,11 +5,11 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 
-from people.models import Enrolment, SchoolClass, User
+from people.models import Enrolment, SchoolClass, SiteSettings, User
 
 View = Callable[..., HttpResponseBase]
 
@@ -41,7 +41,7 @@ staff_only = _only(lambda user: user.is_staff)
 def classes_taught_by(user: User) -> QuerySet[SchoolClass]:
     if not user.teaches:
         return SchoolClass.objects.none()
-    return SchoolClass.objects.all() if user.is_superuser else SchoolClass.objects.filter(teachers=user)
+    return SchoolClass.objects.filter(Q(private=False) if user.is_superuser else Q(teachers=user))
 
 
 def classes_reported_to(user: User) -> QuerySet[SchoolClass]:
@@ -52,5 +52,15 @@ def classes_reported_to(user: User) -> QuerySet[SchoolClass]:
     return SchoolClass.objects.filter(granted | Q(pk__in=classes_taught_by(user).values("pk")))
 
 
-def classes_attended_by(user: User) -> QuerySet[SchoolClass]:
+def _enrolled(user: User) -> QuerySet[SchoolClass]:
     return SchoolClass.objects.filter(enrolments__student=user, enrolments__status=Enrolment.Status.ACTIVE)
+
+
+def classes_attended_by(user: User) -> QuerySet[SchoolClass]:
+    return _enrolled(user).filter(private=False)
+
+
+def classes_studied_in(user: User) -> QuerySet[SchoolClass]:
+    """Those that they attend and, while they may learn alone, their private ones."""
+    allowed = Exists(SiteSettings.objects.filter(learning_alone=True))
+    return _enrolled(user) if user.teaches else _enrolled(user).filter(Q(private=False) | Q(allowed))

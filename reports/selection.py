@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from mastery.models import Offering
 from people.access import classes_taught_by
 from people.models import Enrolment, SchoolClass, User
-from rooms.access import assignments_reported_to, assignments_taught_by
+from rooms.access import NOT_PRIVATE, assignments_reported_to, assignments_taught_by
 from rooms.courses.access import offerings_reported_to
 from rooms.courses.offering import assignments_of
 from rooms.models import Assignment
@@ -44,7 +44,7 @@ class Selection:
 
     @cached_property
     def offerings(self) -> QuerySet[Offering]:
-        found = offerings_reported_to(self.reader) if self.reader else Offering.objects.all()
+        found = offerings_reported_to(self.reader) if self.reader else Offering.objects.filter(NOT_PRIVATE)
         if self.classes is not None:
             found = found.filter(school_class__in=self.classes)
         if self.activity:
@@ -53,7 +53,7 @@ class Selection:
 
     @cached_property
     def assignments(self) -> QuerySet[Assignment]:
-        found = assignments_reported_to(self.reader) if self.reader else Assignment.objects.all()
+        found = assignments_reported_to(self.reader) if self.reader else Assignment.objects.filter(NOT_PRIVATE)
         if self.classes is not None:
             found = found.filter(school_class__in=self.classes)
         if self.course:

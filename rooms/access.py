@@ -11,9 +11,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from mastery.models import Offering
-from people.access import classes_attended_by, classes_reported_to, classes_taught_by
+from people.access import classes_attended_by, classes_reported_to, classes_studied_in, classes_taught_by
 from people.models import SchoolClass, SiteSettings, User
 from rooms.models import Assignment, CodeRun, Membership, Message, Room
+
+NOT_PRIVATE = ~Q(school_class__private=True)
 
 
 class Refused(Exception):
@@ -28,7 +30,7 @@ def _taught(user: User) -> Q:
 def assignments_taught_by(user: User | AnonymousUser) -> QuerySet[Assignment]:
     if not isinstance(user, User) or not user.teaches:
         return Assignment.objects.none()
-    return Assignment.objects.all() if user.is_superuser else Assignment.objects.filter(_taught(user))
+    return Assignment.objects.filter(NOT_PRIVATE if user.is_superuser else _taught(user))
 
 
 def assignments_reported_to(user: User) -> QuerySet[Assignment]:
@@ -39,7 +41,7 @@ def assignments_reported_to(user: User) -> QuerySet[Assignment]:
 def assignments_set_for(user: User) -> QuerySet[Assignment]:
     """Those that their classes have been given, open yet or not."""
     chosen = Q(whole_class=True) | Q(pk__in=user.chosen_for.values("pk"))
-    return Assignment.objects.filter(chosen, school_class__in=classes_attended_by(user))
+    return Assignment.objects.filter(chosen, school_class__in=classes_studied_in(user))
 
 
 def rooms_taught_by(user: User) -> QuerySet[Room]:
@@ -88,13 +90,17 @@ def rooms_open_by_invitation(user: User) -> QuerySet[Room]:
 
 
 def _assigned(user: User) -> Q:
-    in_class = Q(room__assignment__school_class=None) | Q(room__assignment__school_class__in=classes_of(user))
+    classes = classes_studied_in(user)
+    if user.teaches:
+        own = classes.filter(private=True).values("pk")
+        classes = SchoolClass.objects.filter(Q(pk__in=classes_taught_by(user).values("pk")) | Q(pk__in=own))
+    in_class = Q(room__assignment__school_class=None) | Q(room__assignment__school_class__in=classes)
     return Q(room__assignment__isnull=False) & in_class
 
 
 def _practising(user: User) -> Q:
     """True of their place in a course's room, while that course is open to their class."""
-    offered = Offering.objects.filter(closed=False, school_class__in=classes_attended_by(user).filter(archived=False))
+    offered = Offering.objects.filter(closed=False, school_class__in=classes_studied_in(user).filter(archived=False))
     return Q(Exists(offered.filter(course=OuterRef("room__course"), school_class=OuterRef("room__school_class"))))
 
 
@@ -149,6 +155,8 @@ class Seat:
         if room is None:
             raise Http404
         self.room: Room = room
+        if self.teaches and self.plays and room.alone:
+            self.teaches = False  # An administrator who is learning alone.
 
     @property
     def steers(self) -> bool:

@@ -74,6 +74,8 @@ def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
     """With the evidence that it gives, in the caller's transaction, with the room locked, and only once."""
     marking = Marking(answer, outcome["step_id"])
     outcome = outcome | marking.scores(grade.bucket, outcome["score"])
+    if (outcome.get("provisional") or outcome.get("by_model")) and answer.run.room.alone:
+        outcome |= {"provisional": False, "by_model": False}  # There is nobody to wait for, or to appeal to.
     if not Answer.objects.filter(pk=answer.pk, status=Answer.Status.WAITING).update(**outcome):
         raise runs.Overtaken
     for field, value in outcome.items():

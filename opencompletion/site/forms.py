@@ -99,10 +99,11 @@ class SchoolForm(forms.ModelForm):
 
     class Meta:
         model = SiteSettings
-        fields = ("time_zone", "help_text", "public_rooms", "student_rooms", "code_network")
+        fields = ("time_zone", "help_text", "public_rooms", "student_rooms", "learning_alone", "code_network")
         widgets = {"help_text": forms.Textarea({"rows": 4, "dir": "auto"})}
         help_texts = {
             "help_text": _("Shown when a message suggests harm or bullying. Say who they can talk to."),
+            "learning_alone": _("No teacher checks what the model writes for them. Teachers can always learn alone."),
             "code_network": _("Only on Unsandbox. The local sandbox never has a network."),
         }
 

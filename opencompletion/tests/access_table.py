@@ -4,7 +4,9 @@
 from opencompletion.tests.access_rows import Act, editor, form, records, shows, takes, tampered
 from opencompletion.tests.access_world import *
 from people.models import SchoolClass, SiteSettings, User
-from rooms.models import Membership, Run
+from rooms.alone import goals
+from rooms.models import Drafting, Goal, Membership, Run
+from rooms.tests import goalwork
 
 
 def no_administrator():
@@ -33,6 +35,18 @@ def member_deactivated():
 
 def member_in_both_classes():
     SchoolClass.objects.get(name="Theirs").enrolments.create(student=User.objects.get(name=NAME))
+
+
+def a_goal():
+    SiteSettings.objects.update(learning_alone=True)
+    goal = goals.name(User.objects.get(name=NAME), CHAT)
+    Goal.objects.filter(pk=goal.pk).update(id=1)
+    Drafting.objects.filter(course=goal.course).update(stopped=True)
+
+
+def a_written_goal():
+    a_goal()
+    goalwork.write(Goal.objects.get(), ["halves"])
 
 
 NEW = "another long phrase"
@@ -103,6 +117,11 @@ PAGES = [
     takes("/courses/{offering}/skills/{probe_skill}/probe/", MEMBER | CLASSMATE),
 
     # Making a course
+    form("/goals/", TEACHERS, {"text": "Knots"}),
+    shows("/goals/1/", MEMBER, given=a_goal),
+    takes("/goals/1/retry/", MEMBER, given=a_goal),
+    takes("/goals/1/quiz/", MEMBER, given=a_written_goal),
+    takes("/goals/1/delete/", MEMBER, given=a_goal),
     shows("/admin/courses/", TEACHERS),
     form("/admin/courses/new/", TEACHERS, {"title": "New"}),
     form("/admin/courses/import/", TEACHERS, {"file": b"not a zip"}, changes=False),

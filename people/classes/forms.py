@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from people import keeper
 from people.forms import NameField
 from people.models import Enrolment, Role, SchoolClass, User
 
@@ -16,7 +17,9 @@ class NewClassForm(forms.ModelForm):
 
 class ClassForm(forms.ModelForm):
     teachers = forms.ModelMultipleChoiceField(
-        User.objects.filter(role__in=[Role.TEACHER, Role.ADMINISTRATOR]).order_by("name", "username"),
+        User.objects.filter(role__in=[Role.TEACHER, Role.ADMINISTRATOR])
+        .exclude(username=keeper.USERNAME)
+        .order_by("name", "username"),
         label=_("Teachers"),
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": _("A class needs at least one teacher.")},

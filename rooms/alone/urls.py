@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from rooms.alone import views
+
+urlpatterns = [
+    path("goals/", views.all_goals, name="goals"),
+    path("goals/<int:pk>/", views.one_goal, name="goal"),
+    path("goals/<int:pk>/retry/", views.retry, name="goal-retry"),
+    path("goals/<int:pk>/quiz/", views.quiz, name="goal-quiz"),
+    path("goals/<int:pk>/delete/", views.delete, name="goal-delete"),
+]

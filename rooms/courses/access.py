@@ -3,13 +3,13 @@
 from django.db.models import QuerySet
 
 from mastery.models import Offering
-from people.access import classes_attended_by, classes_reported_to, classes_taught_by
+from people.access import classes_reported_to, classes_studied_in, classes_taught_by
 from people.models import User
 
 
 def offerings_for(student: User) -> QuerySet[Offering]:
     """Those that are open in the classes that they attend."""
-    classes = classes_attended_by(student).filter(archived=False)
+    classes = classes_studied_in(student).filter(archived=False)
     return Offering.objects.filter(school_class__in=classes, closed=False)
 
 

@@ -71,6 +71,7 @@ def award(course: Course, class_id: int, learner_ids: Collection[int]) -> None:
         return
     done = Completion.objects.filter(course=course, withdrawn=False).values("learner")
     enrolled = Enrolment.objects.filter(school_class=class_id, student__in=learner_ids).exclude(student__in=done)
+    enrolled = enrolled.filter(school_class__private=False)  # No teacher has checked a course that is taken alone.
     if not (learners := list(enrolled.exclude(status=Enrolment.Status.WAITING).values_list("student", flat=True))):
         return
     found = Completion.objects.filter(course=course, learner__in=learners).select_related("version")

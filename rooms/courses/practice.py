@@ -92,7 +92,8 @@ def _show_solution(answer: Answer, standing: rule.Standing) -> bool:
         return False
     run = answer.run
     solution = engine.worked_solution(load(run.version_id).activity, run.state, answer.step.key)
-    _say(run, [*filter(None, map(runs.message_for, solution)), _notice(notices.TEACHER_TOLD)])
+    told = [] if run.room.alone else [_notice(notices.TEACHER_TOLD)]
+    _say(run, [*filter(None, map(runs.message_for, solution)), *told])
     return True
 
 

@@ -23,7 +23,8 @@ class Progress(NamedTuple):
 
 def of(student: User) -> list[Progress]:
     """Unfinished courses first, and of those the soonest due."""
-    offerings = list(offerings_for(student).select_related("course", "school_class").defer("course__draft"))
+    set_for_them = offerings_for(student).filter(school_class__private=False)
+    offerings = list(set_for_them.select_related("course", "school_class").defer("course__draft"))
     if not offerings:
         return []
     skills = Skill.objects.filter(course__in=[each.course_id for each in offerings], archived=False).order_by()

@@ -2,6 +2,7 @@ from rooms.models.assignments import Allowance, Assignment
 from rooms.models.code import Aid, Artifact, CodeRun
 from rooms.models.drafting import DraftedSkill, Drafting
 from rooms.models.flags import Flag
+from rooms.models.goals import Goal
 from rooms.models.messages import ChatPicture, Message
 from rooms.models.proposals import Proposal, ProposalSource
 from rooms.models.review import AskedQuestion, Confirmation, Regrade, RegradeChange
@@ -21,6 +22,7 @@ __all__ = [
     "DraftedSkill",
     "Drafting",
     "Flag",
+    "Goal",
     "Grade",
     "Membership",
     "Message",

@@ -52,6 +52,12 @@ class Room(models.Model):
         return not (self.assignment_id or self.course_id)
 
     @property
+    def alone(self) -> bool:
+        """Its member is learning alone, with no teacher."""
+        school_class = self.terms.school_class
+        return school_class is not None and school_class.private
+
+    @property
     def terms(self) -> "Assignment | Room":
         """Whichever of the two names this room's teacher and class, and says whether a model may be talked to."""
         return self.assignment or self

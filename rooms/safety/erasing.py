@@ -17,6 +17,7 @@ from people import audit
 from people.models import User
 from people.signals import access_changed
 from rooms import events, posting
+from rooms.alone import deleting
 from rooms.courses import moving
 from rooms.models import Answer, AskedQuestion, ChatPicture, Flag, Grade, Message, Room
 from rooms.safety.holdings import held, reaches_all, rooms_of
@@ -31,6 +32,8 @@ EMPTY = {"author": None, "audience": None, "answer": None, "task": None, "label"
 @transaction.atomic
 def erase(actor: User, student: User) -> None:
     whole = reaches_all(actor, student)
+    for goal in student.goals.all() if whole else ():
+        deleting.delete(goal, keep_flags=False)
     own, shared = rooms_of(actor, student)
     states = list(moving.states_reached_by(actor, student))
     for room in shared:

@@ -28,6 +28,15 @@ class Holding:
     def rows(self, student: User) -> QuerySet[Any]:
         return apps.get_model(self.model)._default_manager.filter(**{self.field: student})
 
+    def with_a_teacher(self, student: User) -> QuerySet[Any]:
+        """Less the work that they did alone, which belongs to the account."""
+        rows = self.rows(student)
+        own = student.enrolments.filter(school_class__private=True).values("school_class")
+        if self.room:
+            rooms = Room.objects.filter(Q(school_class__in=own) | Q(assignment__school_class__in=own))
+            return rows.exclude(**{f"{self.room}__in": rooms})
+        return rows.exclude(**{f"{self.school_class}__in": own}) if self.school_class else rows
+
     def reached_by(self, actor: User, student: User) -> QuerySet[Any]:
         if actor.is_superuser:
             return self.rows(student)
@@ -56,6 +65,7 @@ HOLDINGS = [
     Holding("evidence", "mastery.Evidence", "learner", school_class="school_class"),
     Holding("mastery", "mastery.Mastery", "learner"),  # It spans classes: see `rooms.courses.moving`.
     Holding("completions", "mastery.Completion", "learner", school_class="school_class"),
+    Holding("goals", "rooms.Goal", "learner"),
     Holding("rooms_made", "rooms.Room", "maker", room="pk", unlink=True),
     Holding("reports_made", "rooms.Flag", "reporter", room="message__room", unlink=True),
     Holding("audit_about", "people.AuditEntry", "subject", school_class="school_class", unlink=True),
@@ -95,7 +105,7 @@ def may_reach(actor: User, student: User) -> bool:
 def reaches_all(actor: User, student: User) -> bool:
     """No other teacher has anything of theirs, so erasure takes the account too."""
     return all(
-        rows.count() == holding.rows(student).count()
+        rows.count() >= holding.with_a_teacher(student).count()
         for holding, rows in held(actor, student)
         if holding.room or holding.assignment or (holding.school_class and not holding.unlink)
     )

@@ -62,7 +62,7 @@ class Command(BaseCommand):
 def find_class(name: str) -> SchoolClass:
     if not 0 < len(name) <= 120:
         raise CommandError("A class's name needs from 1 to 120 characters.")
-    classes = SchoolClass.objects
+    classes = SchoolClass.objects.filter(private=False)
     found = list(classes.filter(name__iexact=name, archived=False) or classes.filter(code=name))
     if len(found) > 1:
         codes = ", ".join(one.code for one in found)
