@@ -22,7 +22,7 @@ from rooms.models import Answer, Message, Picture, Room, Run
 PAGE = 100  # Messages sent at once.
 
 
-def _verdict(answer: Answer) -> tuple[str, str] | None:
+def verdict(answer: Answer) -> tuple[str, str] | None:
     if answer.score is None:
         return None
     if answer.score >= PASSING_SCORE:
@@ -41,7 +41,7 @@ def show_message(message: Message, teacher: bool = False) -> dict[str, Any]:
         pending, html = False, _framed(get_language(), Message.Kind.NOTICE, "", notices.html(notices.HIDDEN), False)
     elif answer := message.answer:
         pending = answer.status == Answer.Status.WAITING
-        context = {"answer": answer, "author": str(answer.author_id), "verdict": _verdict(answer), "teacher": teacher}
+        context = {"answer": answer, "author": str(answer.author_id), "verdict": verdict(answer), "teacher": teacher}
         # A teacher's decision amends the message, so an ordinary turn need not look for one.
         context["decided"] = message.amendment and getattr(answer, "confirmation", None)
         context["with_code"] = "```" in answer.sent and not answer.is_program and render(answer.sent)

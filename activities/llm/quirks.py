@@ -31,6 +31,8 @@ class Request:
     top_logprobs: int = 0
     # A reply that is cut off is of no use, so it is worth asking again with headroom.
     needs_whole: bool = False
+    # Functions of which the model must call one. Such a request is not streamed.
+    tools: list[dict[str, Any]] = field(default_factory=list, repr=False)
 
 
 def body(request: Request, model: str, *, refused: frozenset[str], reasons: bool, stream: bool) -> dict[str, Any]:
@@ -43,6 +45,8 @@ def body(request: Request, model: str, *, refused: frozenset[str], reasons: bool
             fields["reasoning_effort"] = settings.MODEL_REASONING_EFFORT
     if request.top_logprobs and "logprobs" not in refused:
         fields |= {"logprobs": True, "top_logprobs": request.top_logprobs}
+    if request.tools:
+        fields |= {"tools": request.tools, "tool_choice": "required"}
     if stream:
         fields |= {"stream": True, "stream_options": {"include_usage": True}}
     messages = request.messages

@@ -39,6 +39,7 @@ class Reply:
     logprobs: list[dict[str, Any]] = field(default_factory=list)  # one entry a token, if the server gave them
     input_tokens: int | None = None
     output_tokens: int | None = None
+    tool_calls: list[tuple[str, str]] = field(default_factory=list)  # each function's name, and its arguments as JSON
 
     @property
     def cut_off(self) -> bool:
@@ -163,6 +164,8 @@ def _absorb(reply: Reply, data: bytes) -> bool:
             reply.text += text
             if message.get("reasoning") or message.get("reasoning_content"):
                 reply.reasoned = True
+            for call in message.get("tool_calls") or []:
+                reply.tool_calls.append((call["function"].get("name"), call["function"].get("arguments")))
             if logprobs := choice.get("logprobs"):
                 reply.logprobs += logprobs.get("content") or []
             reply.finish_reason = choice.get("finish_reason") or reply.finish_reason

@@ -1,6 +1,7 @@
 """Who should be allowed what. Everyone whom a row does not name must be refused."""
 
 # ruff: noqa: E501, F403, F405 (a row is one line, in the world's words)
+from mastery.models import Offering
 from opencompletion.tests.access_rows import Act, editor, form, records, shows, takes, tampered
 from opencompletion.tests.access_world import *
 from people.models import SchoolClass, SiteSettings, User
@@ -19,6 +20,10 @@ def default_settings():
 
 def a_token():
     User.objects.get(username="teacher").api_tokens.create(pk=1, name="Quiz", digest="0")
+
+
+def tutor_on():
+    Offering.objects.update(tutor=True)
 
 
 def runs_ended():
@@ -142,6 +147,9 @@ PAGES = [
     form("/admin/offer/?class={class}", TEACHERS, {"course": "{course}", "school_class": "{class}", "due": "2100-01-01T09:00"}, post=ITS_TEACHERS, explains=True),
     form("/admin/offering/{offering}/terms/", ITS_TEACHERS, {"due": "2100-01-01T09:00"}),
     form("/admin/offering/{offering}/terms/", ITS_TEACHERS, {"closed": "yes"}),
+    form("/admin/offering/{offering}/tutor/", ITS_TEACHERS, {"tutor": "on"}),
+    takes("/courses/{offering}/tutor/", MEMBER | CLASSMATE, given=tutor_on),
+    takes("/courses/{offering}/skills/{skill}/tutor/", MEMBER | CLASSMATE, given=tutor_on),
 
     # Assignments and results
     form("/admin/assign/?class={class}", TEACHERS, TERMS, post=ITS_TEACHERS, explains=True),

@@ -9,15 +9,16 @@ from typing import Any
 
 from django.conf import settings
 
-from activities.llm import chatting, drawing, stopping
+from activities.llm import chatting, drawing, stopping, usage
 from activities.llm.endpoints import Endpoint
-from activities.llm.gateway import ModelUnavailable, RequestRefused
+from activities.llm.gateway import CapReached, ModelUnavailable, RequestRefused
 from rooms import leases
 from rooms.access import Refused
 from rooms.chat import history, partners, pictures, replying
 from rooms.database import OUTAGES, in_database
 from rooms.models import Message
 from rooms.queues import CHAT
+from rooms.tutor import responding
 from rooms.writing import stream_to
 
 logger = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ OUTCOMES = {
     chatting.CannotSee: Message.Outcome.CANNOT_SEE,
     drawing.CannotDraw: Message.Outcome.CANNOT_DRAW,
     Refused: Message.Outcome.CANNOT_DRAW,
+    CapReached: Message.Outcome.CAPPED,
     RequestRefused: Message.Outcome.REFUSED,
 }
 
@@ -39,11 +41,13 @@ def write(message_id: int) -> None:
 
 
 def fill(message_id: int) -> None:
-    reply = in_database(Message.objects.filter(pk=message_id, task__isnull=False).first)
+    reply = in_database(
+        Message.objects.filter(pk=message_id, task__isnull=False).select_related("room__assignment").first
+    )
     if reply is None:
         return
     try:
-        with _until_stopped(reply):
+        with _until_stopped(reply), usage.charged_to(reply.room.terms.school_class_id):
             _answer(reply)
     except OUTAGES:
         raise
@@ -56,6 +60,9 @@ def fill(message_id: int) -> None:
 
 
 def _answer(reply: Message) -> None:
+    if reply.tutoring is not None:
+        responding.respond(reply, _place_at)
+        return
     task: Any = reply.task
     partner = in_database(partners.everyone).get(task["to"])
     if partner is None:

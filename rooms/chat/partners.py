@@ -6,15 +6,19 @@ from django.utils.translation import gettext as _
 
 from activities.llm import drawing, endpoints
 from rooms.access import Refused, Seat
+from rooms.tutor import access as tutor
 
 
 @dataclass(frozen=True)
 class Partner:
     endpoint: endpoints.Endpoint
     draws: bool = False
+    tutors: bool = False
 
     @property
     def value(self) -> str:
+        if self.tutors:
+            return tutor.TUTOR
         return f"{self.endpoint.name}:draw" if self.draws else self.endpoint.name
 
     @property
@@ -24,7 +28,7 @@ class Partner:
     @property
     def sees(self) -> bool:
         """Whether a picture is worth sending. No server says beforehand that it can read one."""
-        return not (self.draws or self.endpoint.builtin)
+        return not (self.draws or self.tutors or self.endpoint.builtin)
 
 
 def everyone() -> dict[str, Partner]:
@@ -34,6 +38,8 @@ def everyone() -> dict[str, Partner]:
 
 
 def offered(seat: Seat) -> list[dict[str, object]]:
+    if seat.plays and tutor.is_on(seat.room):
+        return [{"value": tutor.TUTOR, "label": _("The tutor"), "sees": False}]
     if not (seat.teaches or seat.room.terms.model_chat):
         return []
     return [
@@ -47,6 +53,10 @@ def offered(seat: Seat) -> list[dict[str, object]]:
 
 
 def choose(seat: Seat, value: str) -> Partner:
+    if value == tutor.TUTOR:
+        if reason := tutor.why_not(seat.room, seat.user):
+            raise Refused(reason)
+        return Partner(endpoints.resolve(""), tutors=True)
     terms = seat.room.terms
     terms.refresh_from_db(fields=["model_chat"])  # A socket's seat may be a minute old.
     if not (seat.teaches or terms.model_chat):

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from activities.rendering import render
@@ -37,6 +38,7 @@ def send(seat: Seat, key: UUID, text: str, to: str = "", jpeg: bytes = b"", abou
         raise Refused(_("The model is still replying to you. Wait for it, or stop it."))
     if jpeg or (partner and partner.draws):
         _check_pictures(seat)
+    tutored = bool(partner and partner.tutors)
     message = Message(
         kind=Message.Kind.CHAT,
         author=seat.user,
@@ -45,15 +47,17 @@ def send(seat: Seat, key: UUID, text: str, to: str = "", jpeg: bytes = b"", abou
         html=render(text),
         label=partner.name if partner else "",
         has_picture=bool(jpeg),
-        audience=seat.user if about else None,
+        audience=seat.user if about or tutored else None,
+        tutoring={} if tutored else None,
     )
     posting.say(seat.room.pk, message)
     if jpeg:
         ChatPicture.objects.create(message=message, jpeg=jpeg)
     if partner:
         task = {"do": "chat", "to": partner.value} | ({"about": about} if about else {})
+        task |= {"language": get_language()} if tutored else {}
         reply = Message(kind=Message.Kind.REPLY, label=partner.name, replies_to=message, task=task)
-        reply.audience = message.audience
+        reply.audience, reply.tutoring = message.audience, message.tutoring
         posting.say(seat.room.pk, reply)
     look_over(message)
 

@@ -90,8 +90,8 @@ class Artifact(models.Model):
 
 
 class Aid(models.Model):
-    """A model's help with a program, and the visit in which it was asked for. The reply's audience was helped."""
+    """A model's help, and a visit in which it was given. The reply's audience was helped."""
 
-    reply = models.OneToOneField(Message, models.CASCADE, related_name="aid")
+    reply = models.ForeignKey(Message, models.CASCADE, related_name="aids")
     run = models.ForeignKey(Run, models.CASCADE, related_name="aids")
     visit = models.PositiveIntegerField()

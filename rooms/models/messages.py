@@ -57,6 +57,9 @@ class Message(models.Model):
     has_picture = models.BooleanField(default=False)
     edited = models.BooleanField(default=False)
     deleted = models.BooleanField(default=False)
+    tutoring = models.JSONField(
+        null=True, blank=True, help_text="Set on both sides of a talk with the tutor: its tool, skill and passages."
+    )
 
     class Meta:
         constraints = [

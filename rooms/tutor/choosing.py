@@ -1,0 +1,132 @@
+"""Which tool a message calls for: by its exact words, by the server's own tool calls, or by the decide function."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from activities import grading
+from activities.engine import TurnFailed
+from activities.llm import gateway, prompts
+from activities.llm.endpoints import Endpoint
+from activities.llm.quirks import Request
+from rooms.courses.guiding import Known
+from rooms.models import Message
+from rooms.tutor.situation import Situation
+
+SEARCH, CARRY_ON, QUIZ, MAP, NEXT = "explain", "reply", "quiz", "progress", "next"
+TOOLS = {
+    SEARCH: "Search the course's sources: the student asks what something is, or how or why it works.",
+    CARRY_ON: "Stay on the same point: the student answers the tutor, is stuck, or wants a hint or another example.",
+    QUIZ: "Start a quiz: the student asks to be quizzed or tested, or to practise.",
+    MAP: "Read the knowledge map: the student asks how they are doing, or what they have mastered.",
+    NEXT: "Suggest what is next: the student asks what to do or study now.",
+}
+LONGEST_READ = 400
+
+
+class Choice(NamedTuple):
+    tool: str
+    query: str = ""
+    skill: str = ""  # a key, which the model may have made up
+
+    @property
+    def teaches(self) -> bool:
+        return self.tool in (SEARCH, CARRY_ON)
+
+
+def by_words(said: str) -> Choice | None:
+    """The buttons' own words need no model."""
+    buttons = {_("Quiz me"): QUIZ, _("How am I doing?"): MAP, _("What next?"): NEXT, _("I’m stuck"): CARRY_ON}
+    for words, tool in buttons.items():
+        # A quiz may name its skill.
+        if _plain(words) == (_plain(said)[: len(_plain(words))] if tool == QUIZ else _plain(said)):
+            return Choice(tool)
+    return None
+
+
+def by_model(endpoint: Endpoint, now: Situation) -> Choice:
+    if not (endpoint.builtin or "tools" in endpoint.refused):
+        if choice := _called(endpoint, now):
+            return choice
+        endpoint.refused |= {"tools"}
+    return _decided(endpoint, now)
+
+
+def skill_named(now: Situation, choice: Choice) -> Known | None:
+    """The one that the model chose, or else the one with most of its title in the message."""
+    if chosen := [each for each in now.map.skills if each.skill.key == choice.skill]:
+        return chosen[0]
+    said = _stems(now.said)
+
+    def share(known: Known) -> tuple[float, int]:
+        title = _stems(known.skill.title)
+        return len(title & said) / (len(title) or 1), len(title)
+
+    best = max(now.map.skills, key=share, default=None)
+    return best if best and share(best)[0] > 0.5 else None
+
+
+def _plain(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in _plain(text) if len(word) > 3}
+
+
+def _last_words(now: Situation) -> str:
+    replies = [each.text for each in now.earlier if each.kind == Message.Kind.REPLY]
+    return replies[-1][-200:] if replies else ""
+
+
+def _called(endpoint: Endpoint, now: Situation) -> Choice | None:
+    """None if the server refuses tools, or ignores them."""
+    keys = [each.skill.key for each in now.map.skills]
+    skill = {"skill": {"type": "string", "enum": keys}} if keys else {}
+    query = {"query": {"type": "string", "description": "A few key words, in the language of the course."}}
+    arguments: dict[str, Any] = {SEARCH: query | skill, QUIZ: skill}
+    tools = [
+        {
+            "type": "function",
+            "function": {
+                "name": name,
+                "description": purpose,
+                "parameters": {"type": "object", "properties": arguments.get(name, {})},
+            },
+        }
+        for name, purpose in TOOLS.items()
+    ]
+    messages = prompts.messages(
+        "tutor_tools",
+        skills="; ".join(f"{each.skill.key} ({each.skill.title})" for each in now.map.skills),
+        last=_last_words(now),
+        said=prompts.shorten(now.said, LONGEST_READ),
+    )
+    try:
+        called = gateway.complete(endpoint, Request("tutor", messages, 100, needs_whole=True, tools=tools)).tool_calls
+    except gateway.RequestRefused:
+        return None
+    if not called:
+        return None
+    name, given = called[0]
+    with suppress(ValueError, TypeError, AttributeError):
+        if name in TOOLS:
+            sent = json.loads(given or "{}")
+            return Choice(name, str(sent.get("query") or "")[:LONGEST_READ], str(sent.get("skill") or ""))
+    return Choice(SEARCH)
+
+
+def _decided(endpoint: Endpoint, now: Situation) -> Choice:
+    instructions = "\n".join(f"{name}: {purpose.partition(': ')[2]}" for name, purpose in TOOLS.items())
+    said = prompts.shorten(now.said, LONGEST_READ)
+    try:
+        decision = grading.decide(
+            instructions, {}, list(TOOLS), said, question="What would you like from your tutor?", model=endpoint.name
+        )
+    except TurnFailed:
+        return Choice(SEARCH)
+    # A quiz replaces any question that is open, so a guess does not start one.
+    return Choice(decision.option if decision.sure or decision.option != QUIZ else CARRY_ON)
