@@ -11,6 +11,7 @@ Unscripted, it picks a step's first bucket, or NAME when the answer contains `#N
 so the grade is sure. With `#unsure` in the answer too, that bucket gets 0.45 and the next one 0.4, so the grade is
 unsure. `model.script(unsure("correct", "incorrect"), purpose="classify")` does the same for any answer.
 Asked again with the options reversed, it repeats those probabilities, unless a test has scripted otherwise.
+Asked to draft, it makes an outline or a lesson out of the material in the prompt (see mock_drafts.py).
 As a process, `python -m bench.mock_model --speed realistic` prints its address and serves until stopped.
 """
 
@@ -30,6 +31,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from PIL import Image
+
+from bench import mock_drafts
 
 # Seconds to the first token, and for each token.
 SPEEDS = {"instant": (0.0, 0.0), "realistic": (0.2, 0.02)}
@@ -65,6 +68,8 @@ class Call:
             return "draw" if self.path.endswith("/images/generations") else "download"
         if prompt.startswith("You are chatting"):
             return "chat"
+        if prompt.startswith((mock_drafts.OUTLINE, mock_drafts.LESSON)):
+            return "draft"
         tagged = next((purpose for tag, purpose in TAGS.items() if f"</{tag}>" in prompt), "feedback")
         return self.headers.get("x-purpose", tagged)
 
@@ -106,10 +111,15 @@ def default_reply(call: Call) -> Reply:
         case "classify" | "warm":
             asked = re.findall(r"#([\w-]+)", call.inside("student_answer"))
             options = [option for option in call.options if option != TRICK or option in asked]
+            options = [option for option in options if option not in mock_drafts.WRONG] or options
+            if call.inside("student_answer") in mock_drafts.WRONG:
+                asked.append("incorrect")
             name = next((option for option in options if option in asked), options[0])
             if "unsure" in asked and "unsure" not in options:
                 return unsure(name, options[(options.index(name) + 1) % len(options)])
             return Reply([name[:1], name[1:]])
+        case "draft":
+            return Reply(mock_drafts.reply(call.prompt, call.parts[-1]["text"]))
         case "translate":
             return Reply(re.findall(r".{1,4}", call.inside("to_translate"), re.DOTALL))
         case "language":

@@ -18,6 +18,7 @@ POINTS_AWAY = re.compile(
     re.IGNORECASE,
 )
 CATCH_ALL = re.compile(r"(?:all|none|both) of (?:the above|these)", re.IGNORECASE)
+BUCKETS = ["correct", "incorrect", "off_topic"]  # those of a step that is answered in own words
 PICK = "The message states facts. Choose the category that answers the question according to those facts."
 
 
@@ -96,7 +97,7 @@ def _of_choices(question: Question, evidence: str) -> list[str]:
 def _of_own_words(question: Question) -> list[str]:
     def passes(answer: str) -> bool:
         instructions = f"Model answer: {question.answer}"
-        return decide(instructions, {}, ["correct", "incorrect"], answer, question=question.text).option == "correct"
+        return decide(instructions, {}, BUCKETS, answer, question=question.text).option == "correct"
 
     if not passes(question.solution):
         return ["The grader marks its own solution as wrong. Ask about just what the fact says."]

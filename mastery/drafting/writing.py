@@ -1,4 +1,4 @@
-"""Writes a skill's activity: each part is checked, a faulty one is repaired once, and the last resort is a plain lesson."""
+"""Writes a skill's activity: each part is checked and repaired once, and the last resort is a plain lesson."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -111,7 +111,7 @@ def _lesson(writer: Writer, problems: list[str], progress: Callable[[int, int], 
 
 
 def _anchors(explanation: Sequence[str], source: Sequence[Fact]) -> list[Fact]:
-    """A different fact for each question: the explanation's, if the source bears them out, and then the source's own."""
+    """A different fact for each question: the explanation's that the source bears out, then the source's own."""
     said = [Fact(text) for text in grounding.sentences("\n\n".join(explanation)) if grounding.is_statement(text)]
     whole = " ".join(fact.text for fact in source)
     borne_out = [fact for fact in said if grounding.share(fact.text, whole) >= checking.LEAST_GROUNDED]
