@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from activities import engine, grading
+from activities.llm import usage
 from activities.llm.gateway import ModelUnavailable
 from activities.programs import TestsCannotRun
 from activities.versions import Playable, load
@@ -41,7 +42,8 @@ def apply_waiting(run_id: int) -> None:
 def settle(answer: Answer, work: Callable[[], None]) -> bool:
     """Do an answer's work, or tell its author why not. False if it still waits, for the sweeper to ring again."""
     try:
-        work()
+        with usage.charged_to(answer.run.room.terms.school_class_id):
+            work()
     except (ModelUnavailable, TestsCannotRun) as outage:
         if outage.notice != answer.notice:
             in_database(_set_aside, [answer], Answer.Status.WAITING, outage.notice)
@@ -111,7 +113,8 @@ def _commit(
 
 def read_ahead(run_id: int) -> None:
     """Have the built-in model read the question while the student is reading it too."""
-    run = in_database(Run.objects.filter(pk=run_id).get)
+    run = in_database(Run.objects.filter(pk=run_id).select_related("room__assignment").get)
     activity = in_database(load, run.version_id).activity
     if (prompt := engine.prompt(activity, run.state)) and not activity.steps[prompt.question.step].code:
-        grading.warm(prompt.question)
+        with usage.charged_to(run.room.terms.school_class_id):
+            grading.warm(prompt.question)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from activities import engine
-from activities.llm import writing
+from activities.llm import usage, writing
 from activities.llm.gateway import ModelUnavailable
 from activities.models import Translation
 from activities.rendering import render
@@ -32,7 +32,8 @@ def fill(message_id: int) -> None:
     for message in in_database(_unwritten, message_id):
         task: Any = message.task
         try:
-            text = WRITERS[task["do"]](message, task)
+            with usage.charged_to(message.room.terms.school_class_id):
+                text = WRITERS[task["do"]](message, task)
             in_database(_finish, message, {"text": text, "html": render(text, by_model=task["do"] != "translate")})
         except OUTAGES:
             raise
@@ -43,7 +44,7 @@ def fill(message_id: int) -> None:
 
 
 def _unwritten(message_id: int) -> list[Message]:
-    return list(Message.objects.filter(pk=message_id, task__isnull=False))
+    return list(Message.objects.filter(pk=message_id, task__isnull=False).select_related("room__assignment"))
 
 
 def _finish(message: Message, changes: dict[str, str]) -> None:

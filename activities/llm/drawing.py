@@ -22,6 +22,7 @@ def model_of(endpoint: Endpoint) -> str:
 
 def draw(endpoint: Endpoint, description: str) -> bytes:
     """The file as the server sent it, unchecked. It is asked for once, since each picture may be paid for."""
+    gateway.check_cap("draw", model_of(endpoint))
     call = usage.Usage("draw", model_of(endpoint))
     started = time.monotonic()
     deadline = started + settings.MODEL_TIMEOUT

@@ -9,8 +9,9 @@ from functools import partial
 from pathlib import Path
 
 from django.conf import settings
+from django.utils.translation import gettext_noop
 
-from activities.llm import quirks, stopping, thinking, usage
+from activities.llm import costs, quirks, stopping, thinking, usage
 from activities.llm.builtin import process
 from activities.llm.endpoints import Endpoint
 from activities.llm.quirks import Request
@@ -23,6 +24,7 @@ FIRST_PAUSE, LONGEST_PAUSE = 0.25, 8.0
 # The built-in model answers one call at a time, so a whole class may be ahead in its queue.
 BUILTIN_SECONDS = 900
 CHECK_SECONDS = 30
+AT_THE_CAP = gettext_noop("The site has reached this month’s limit for model use. An administrator can raise it.")
 BAD_REQUEST = (400, 413, 422)
 PASSING = (408, 409)
 # Some providers answer 400 to these too, and no student can cure them by rewording.
@@ -41,10 +43,21 @@ class RequestRefused(ModelUnavailable):
     """The server objects to this request itself (too long, or filtered), so waiting will not help."""
 
 
+class CapReached(ModelUnavailable):
+    """The month's spending has reached its cap, so trying again soon will not help."""
+
+
+def check_cap(purpose: str, model: str) -> None:
+    if costs.stopped_by_cap(purpose, model):
+        raise CapReached(AT_THE_CAP)
+
+
 def complete(
     endpoint: Endpoint, request: Request, on_text: Callable[[str], None] | None = None, seconds: float | None = None
 ) -> Reply:
     """The model's reply without its thinking text. With `on_text` it is streamed, and each new piece passed on."""
+    if not endpoint.builtin:
+        check_cap(request.purpose, endpoint.model)
     seconds = seconds or (BUILTIN_SECONDS if endpoint.builtin else settings.MODEL_TIMEOUT)
     started = time.monotonic()
     call = _Call(endpoint, request, started + seconds, thinking.Relay(on_text) if on_text else None)

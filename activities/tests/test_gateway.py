@@ -215,10 +215,11 @@ def test_the_notice_shows_the_download(builtin_mock, monkeypatch):
 
 
 @pytest.mark.django_db
-def test_the_usage_log_is_written_in_one_query(monkeypatch, django_assert_num_queries):
+def test_the_usage_log_is_written_in_one_query(monkeypatch, django_assert_max_num_queries):
     waiting = [usage.Usage("classify", "m", input_tokens=9, waits=2, ok=True), usage.Usage("feedback", "m")]
     monkeypatch.setattr(usage, "_unwritten", usage.deque(waiting))
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(9) as made:  # The rest start two monthly totals.
         usage.flush()
+    assert sum("activities_modelcall" in query["sql"] for query in made.captured_queries) == 1
     rows = ModelCall.objects.filter(model="m").order_by("id").values_list("purpose", "input_tokens", "waits", "ok")
     assert list(rows) == [("classify", 9, 2, True), ("feedback", None, 0, False)]

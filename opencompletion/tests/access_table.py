@@ -69,6 +69,7 @@ PAGES = [
     form("/language/", EVERYONE, {"language": "es"}, changes=False),
     shows("/admin/", STAFF),
     form("/admin/settings/", ADMINISTRATOR, {"part": "school", "help_text": "Ask us.", "time_zone": "UTC"}),
+    form("/admin/usage/", ADMINISTRATOR, {"currency": "EUR", "monthly_cap": "20"}),
     shows("/admin/audit/", TEACHERS),
     shows("/admin/audit/?class={class}", ITS_TEACHERS),
     form("/admin/invitations/", ADMINISTRATOR, {"name": "New", "role": "administrator"}),

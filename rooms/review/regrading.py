@@ -12,6 +12,7 @@ from django.utils.translation import gettext_noop
 from activities import engine, grading
 from activities.engine.requests import Question
 from activities.format.definitions import Step
+from activities.llm import usage
 from activities.llm.gateway import ModelUnavailable
 from mastery.scoring import bucket_score
 from people.models import User
@@ -56,7 +57,8 @@ def work_through(regrade_id: int) -> None:
             return
         case = in_database(_next_case, regrade)
         try:
-            grade = case and grading.grade(case[1], case[2], case[0].text, case[3])
+            with usage.charged_to(case[0].run.room.terms.school_class_id if case else None):
+                grade = case and grading.grade(case[1], case[2], case[0].text, case[3])
         except ModelUnavailable as outage:
             in_database(partial(unfinished.update, notice=outage.notice))
             return  # The sweeper rings again.
@@ -69,7 +71,7 @@ def work_through(regrade_id: int) -> None:
 def _next_case(regrade: Regrade) -> Case | None:
     """The newest instructions apply only to the same question, and only if they need nothing from the run."""
     found = open_to_change(regrade.teacher, regrade.identity).filter(pk=regrade.answer_ids[regrade.done])
-    if not (answer := found.select_related("run", "step", "asked_question").first()):
+    if not (answer := found.select_related("run__room__assignment", "step", "asked_question").first()):
         return None
     step, question = question_of(answer)
     if asking.varies(step) and not hasattr(answer, "asked_question"):

@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from activities.llm import endpoints, gateway, prompts
+from activities.llm import endpoints, gateway, prompts, usage
 from activities.llm.quirks import Request
 from rooms import events
 from rooms.access import Refused
@@ -49,9 +49,9 @@ def _name(found: QuerySet[Room]) -> None:
         return
     log = "\n".join(prompts.shorten(" ".join(text.split()), CHARACTERS_EACH) for text in reversed(said))
     try:
-        reply = gateway.complete(
-            endpoints.resolve(endpoints.DEFAULT), Request("title", prompts.messages("title", log=log), max_tokens=24)
-        )
+        asked = Request("title", prompts.messages("title", log=log), max_tokens=24)
+        with usage.charged_to(room.school_class_id):
+            reply = gateway.complete(endpoints.resolve(endpoints.DEFAULT), asked)
     except gateway.ModelUnavailable:
         return  # The gateway has logged why.
     # Somebody may have renamed it meanwhile, and their choice stands.

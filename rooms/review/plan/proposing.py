@@ -14,7 +14,8 @@ from activities.engine.requests import Question
 from activities.engine.state import STAND_IN_NAME
 from activities.format import templates
 from activities.format.definitions import Step
-from activities.llm.gateway import ModelUnavailable
+from activities.llm import usage
+from activities.llm.gateway import CapReached, ModelUnavailable
 from activities.llm.prompts import shorten
 from activities.versions import load
 from people.models import User
@@ -79,6 +80,8 @@ def work_through(proposal_id: int) -> None:
             raise  # The sweeper rings again.
         except planning.NoProposal as failure:
             changes = {"status": Proposal.Status.FAILED, "fault": str(failure)}
+        except CapReached as cap:
+            changes = {"status": Proposal.Status.FAILED, "fault": cap.notice}
         except Exception as error:  # Left unfinished, it would be tried, and paid for, again and again.
             logger.warning("A proposal failed: %s", error, exc_info=not isinstance(error, ModelUnavailable))
             changes = {"status": Proposal.Status.FAILED, "fault": NO_MODEL}
@@ -88,13 +91,21 @@ def work_through(proposal_id: int) -> None:
 def _advance(proposal: Proposal) -> dict[str, Any]:
     if not proposal.after:
         step, misses = in_database(_misses, proposal)
-        after = planning.propose(proposal.before, misses, question=step.question or "", buckets=step.buckets)
+        with usage.charged_to(in_database(_only_class, proposal)):
+            after = planning.propose(proposal.before, misses, question=step.question or "", buckets=step.buckets)
         return {"after": after, "model": planning.planner().model}
     if len(proposal.marks) == len(proposal.kept_aside):
         return {"status": Proposal.Status.READY}
     case = in_database(_case, proposal.kept_aside[len(proposal.marks)])
     mark = case and [_agrees(instructions, *case) for instructions in (proposal.before, proposal.after)]
     return {"marks": [*proposal.marks, mark]}
+
+
+def _only_class(proposal: Proposal) -> int | None:
+    """The class that all its misses came from, if there is one."""
+    sources = proposal.sources.select_related("answer__run__room__assignment")
+    classes = {source.answer.run.room.terms.school_class_id for source in sources}
+    return classes.pop() if len(classes) == 1 else None
 
 
 def _misses(proposal: Proposal) -> tuple[Step, list[dict[str, str]]]:
@@ -106,7 +117,9 @@ def _misses(proposal: Proposal) -> tuple[Step, list[dict[str, str]]]:
 
 
 def _case(confirmation_id: int) -> tuple[Step, Question, Confirmation] | None:
-    found = Confirmation.objects.select_related("answer__run", "answer__step", "answer__asked_question")
+    found = Confirmation.objects.select_related(
+        "answer__run__room__assignment", "answer__step", "answer__asked_question"
+    )
     confirmation = found.filter(pk=confirmation_id).first()
     return (*asking.question_of(confirmation.answer), confirmation) if confirmation else None
 
@@ -115,7 +128,8 @@ def _agrees(instructions: str, step: Step, question: Question, confirmation: Con
     """With no examples, since the answer is itself one of them."""
     filled = templates.for_model(instructions, templates.Names(question.metadata, {"username": STAND_IN_NAME}))
     try:
-        grade = grading.grade(step, replace(question, instructions=filled), confirmation.answer.text)
+        with usage.charged_to(confirmation.answer.run.room.terms.school_class_id):
+            grade = grading.grade(step, replace(question, instructions=filled), confirmation.answer.text)
     except engine.TurnFailed:
         return False
     return grade.bucket == confirmation.bucket
