@@ -13,6 +13,7 @@ FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 # Chinese and Japanese have no spaces, so each character counts as a word.
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 STEM = 5
+BEARS = 0.5  # of the best passage's bearing on a skill
 SHORTEST, LONGEST = 30, 400
 COMMON = {
     "English": "the and of to is that are with for from this which when what how why does can will its not you they "
@@ -92,7 +93,8 @@ def within(passages: Sequence[Excerpt], about: str, characters: int) -> list[Exc
 
     kept: list[Excerpt] = []
     for passage in sorted(passages, key=bearing, reverse=True):
-        if not kept or len(passage.text) <= characters:
+        # A small model teaches whatever it is shown, so it is better shown less.
+        if not kept or (len(passage.text) <= characters and bearing(passage) >= BEARS * bearing(kept[0])):
             kept.append(passage)
             characters -= len(passage.text)
     return [passage for passage in passages if passage in kept]
@@ -115,7 +117,8 @@ def numbers(text: str) -> set[float]:
 def figure_in(label: str, value: float, passages: Sequence[Excerpt]) -> Excerpt | None:
     """The passage that has this figure in the same sentence or line as its label."""
     for passage in passages:
-        for piece in (*sentences(passage.text), *passage.text.splitlines()):
+        rows = [piece for line in passage.text.splitlines() for piece in sentences(line)]
+        for piece in (*filter(is_statement, sentences(passage.text)), *rows):
             if value in numbers(piece) and (share(label, piece) >= 0.5 or f" {label} " in f" {piece} "):
                 return passage
     return None
