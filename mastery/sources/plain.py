@@ -29,7 +29,8 @@ def text_paragraphs(text: str) -> Iterator[Paragraph]:
             start >= 0 and sum(map(bool, titles[start : start + 4])) == 4 for start in range(place - 3, place + 1)
         )
         if title and not listed and any(not later for later in titles[place + 1 : place + 4]):
-            yield Paragraph(title, 2 if rank[title.split()[0]] < 0 else 1)
+            standing = rank[title.split()[0]]
+            yield Paragraph(title, 1 if standing > 0 else 2 if standing < 0 else 3)
         else:
             yield Paragraph(_unwrapped([line for line in lines if not _RULE.fullmatch(line)]))
 

@@ -18,6 +18,8 @@ SUFFIXES = (*PACKED, *MARKDOWN, ".txt")
 LONGEST_NAME = 120
 # Old Office files, and new ones with a password, are both this kind of container.
 _COMPOUND = b"\xd0\xcf\x11\xe0"
+# A terminal's colours and padding, which would hide a heading.
+_STRAY = re.compile(r"\x1b\[[\d;]*m|\x00")
 
 
 def read(name: str, data: bytes) -> Document:
@@ -71,7 +73,7 @@ def _decoded(data: bytes) -> str:
     limits.check_characters(len(written))
     if len(re.findall("[\x00-\x08\x0e-\x19]", written)) > 1 + len(written) / 100:
         raise _wrong_kind()
-    return "\n".join(written.splitlines())
+    return "\n".join(_STRAY.sub("", written).replace("\xa0", " ").splitlines())
 
 
 def _damaged() -> Unreadable:

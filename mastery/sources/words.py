@@ -14,11 +14,12 @@ _COMMON = """a about again all also am an and any are as at be because been betw
 does doesn don example explain for from get give had has have help how i if in into is it its just know like many me
 mean meaning means more much my need no not of on one or our please really s should show so some t tell than thanks
 that the their them then there these they this those to understand us use used want was we were what when where which
-who why will with work works would you your"""
+who why will with work works would you your
+cant confused define describe doesnt dont hello hi im simply stuck teach whats"""
 COMMON = frozenset(_COMMON.split())
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")
-_ENDING = re.compile(r"(?<=...)(ations?|ions?|ating|ated|ates?|ings?|ies|ied|ed|es|(?<![su])s|e|y)$")
+_ENDING = re.compile(r"(?<=...)(ications?|ators?|ations?|ions?|ating|ated|ates?|ings?|ies|ied|ed|es|(?<![su])s|e|y)$")
 SATURATION, LENGTH_WEIGHT = 1.2, 0.6
 
 
