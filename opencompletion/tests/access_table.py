@@ -144,6 +144,14 @@ PAGES = [
     takes("/admin/course/{course}/delete/", ITS_TEACHERS, changes=False),
     takes("/admin/course/{course}/export/", ITS_TEACHERS),
 
+    # Drafting a course
+    form("/admin/courses/draft/", TEACHERS, {"topic": "Rocks", "kind": "auto", "density": "3", "learners": "neutral"}),
+    shows("/admin/course/{drafted}/drafting/", ITS_TEACHERS),
+    form("/admin/course/{outlined}/drafting/", ITS_TEACHERS, {"title": "New", "revision": "0", "remove": "rocks"}),
+    shows("/admin/course/{drafted}/drafting/progress/", ITS_TEACHERS),
+    *(takes("/admin/course/{drafted}/drafting/act/", ITS_TEACHERS, {"do": do}) for do in ("publish", "discard")),
+    form("/admin/course/{drafted}/drafting/{drafted_skill}/", ITS_TEACHERS, {"step": "lesson:explanation", "instruction": "Shorter"}, sees=KEY),
+
     # Setting a course
     form("/admin/offer/?class={class}", TEACHERS, {"course": "{course}", "school_class": "{class}", "due": "2100-01-01T09:00"}, post=ITS_TEACHERS, explains=True),
     form("/admin/offering/{offering}/terms/", ITS_TEACHERS, {"due": "2100-01-01T09:00"}),

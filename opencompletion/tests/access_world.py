@@ -26,7 +26,7 @@ from rooms.chat import saying
 from rooms.code import artifacts
 from rooms.code import runs as code_runs
 from rooms.courses.offering import offer
-from rooms.models import ChatPicture, CodeRun, Flag, Membership, Message
+from rooms.models import ChatPicture, CodeRun, Drafting, Flag, Membership, Message
 from rooms.talking import making
 
 ADMINISTRATOR = {"administrator"}
@@ -158,6 +158,18 @@ def _course(activity, teacher, school_class, member):
     }
 
 
+def _draftings(teacher):
+    plan = {"title": "Drafted", "skills": [{"id": "rocks", "title": "Rocks", "criticality": "critical"}]}
+    outlined, drafted = (
+        Drafting.objects.create(course=courses.create(Outline(title=stage), teacher), status=stage, brief={}, plan=plan)
+        for stage in ("proposed", "drafted")
+    )
+    source = SOURCE.replace("![A rock](media/rock.png)", KEY).replace("    steps:", "    skill: rocks\n    steps:")
+    activity = drafts.create(source, teacher)
+    row = drafted.skills.create(key="rocks", position=0, waiting=False, activity=activity, source=source, lesson={})
+    return {"outlined": outlined.course.slug, "drafted": drafted.course.slug, "drafted_skill": row.pk}
+
+
 def build():
     """Gives each role's user, each role's session, and the values that the table's {names} stand for."""
     people = _people()
@@ -206,6 +218,7 @@ def build():
     names = {
         **{who.replace(" ", "_"): user.pk for who, user in people.items()},
         **_course(activity, teacher, ours, member),
+        **_draftings(teacher),
         "class": ours.pk,
         "class_code": ours.code,
         "personal_code": PERSONAL_CODE,

@@ -94,13 +94,17 @@ def _write_next(drafting: Drafting) -> None:
         if drafting.fault and done:
             in_database(partial(Drafting.objects.filter(pk=drafting.pk, stopped=False).update, fault=""))
 
-    with _while(wanted):
-        if row.redo_step:
-            lesson = Lesson.model_validate(row.lesson)
-            drafted = writing.redo(skill, brief, lesson, row.redo_step, row.redo_instruction)
-        else:
-            drafted = writing.write(skill, brief, progress=progress)
-    in_database(keeping.activity, row, drafted)
+    try:
+        with _while(wanted):
+            if row.redo_step:
+                lesson = Lesson.model_validate(row.lesson)
+                drafted = writing.redo(skill, brief, lesson, row.redo_step, row.redo_instruction)
+            else:
+                drafted = writing.write(skill, brief, progress=progress)
+    except writing.NotRedone as failure:
+        in_database(keeping.not_redone, row, str(failure))
+    else:
+        in_database(keeping.activity, row, drafted)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from rooms.drafting import starting
 from rooms.models import DraftedSkill, Drafting
 
 EDITED_MEANWHILE = gettext_noop("The activity was edited while the step was being redone, so your edits were kept.")
-UNCHANGED = gettext_noop("The model wrote nothing better that passed the checks, so the step is as it was.")
+MOST_PROBLEMS = 20
 
 
 def locked(drafting_id: int) -> Drafting | None:
@@ -41,32 +41,32 @@ def activity(asked: DraftedSkill, drafted: Drafted) -> None:
     drafting = locked(asked.drafting_id)
     row = still_wanted(asked).first()
     if not drafting or not row:
-        return
+        return None
     owner = drafting.course.owner
     assert owner, "A drafting is begun by somebody."
     if not row.redo_step:
-        row.activity = drafts.create(drafted.source, owner, row.key)
-    if row.activity:
-        draft = drafts.of(row.activity)
-        if row.redo_step and draft.revision != row.redo_revision:
-            row.fault = EDITED_MEANWHILE
-        elif row.redo_step and drafted.lesson.model_dump(mode="json") == row.lesson:
-            row.fault = UNCHANGED
-        else:
-            source = _with_files(row.activity, drafted)
-            try:
-                if source != draft.source:
-                    drafts.save(draft, source, owner)
-            except drafts.Conflict:
-                row.fault = EDITED_MEANWHILE
-            else:
-                row.lesson, row.source = drafted.lesson.model_dump(mode="json"), source
-                row.how = "fallback" if drafted.lesson.fallback else drafted.how
-                row.problems = drafted.problems
-    row.waiting, row.percent, row.redo_step = False, 100, ""
-    row.redo_instruction = row.redo_instruction if row.fault else ""
+        row.activity, row.how = drafts.create(drafted.source, owner, row.key), drafted.how
+    draft = drafts.of(row.activity) if row.activity else None
+    if draft is None or draft.revision != row.redo_revision:
+        return not_redone(row, EDITED_MEANWHILE)
+    row.source = _with_files(draft.activity, drafted)
+    try:
+        if row.source != draft.source:
+            drafts.save(draft, row.source, owner)
+    except drafts.Conflict:
+        return not_redone(row, EDITED_MEANWHILE)
+    row.lesson, row.problems = (
+        drafted.lesson.model_dump(mode="json"),
+        [*row.problems, *drafted.problems][-MOST_PROBLEMS:],
+    )
+    row.waiting, row.percent, row.redo_step, row.redo_instruction = False, 100, "", ""
     row.save()
     settle(drafting.pk)
+
+
+def not_redone(row: DraftedSkill, fault: str) -> None:
+    still_wanted(row).update(waiting=False, redo_step="", fault=fault)
+    settle(row.drafting_id)
 
 
 def _with_files(activity: Activity, drafted: Drafted) -> str:

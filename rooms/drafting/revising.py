@@ -37,10 +37,7 @@ def cancel(drafting_id: int) -> None:
 
 def can_redo(row: DraftedSkill, step_key: str) -> bool:
     """Steps that the teacher added or renamed are not the model's to write."""
-    try:
-        return composing.part_at(Lesson.model_validate(row.lesson), step_key) is not None
-    except (LookupError, ValueError):
-        return False
+    return composing.part_at(Lesson.model_validate(row.lesson), step_key) is not None
 
 
 @transaction.atomic

@@ -33,7 +33,7 @@ class Drafting(models.Model):
     created = models.DateTimeField(default=timezone.now)
 
     def get_absolute_url(self) -> str:
-        return reverse("drafting", args=[self.pk])
+        return reverse("drafting", args=[self.course.slug])
 
     @property
     def running(self) -> bool:
