@@ -12,6 +12,7 @@ from mastery.sources.plain import LIST_ITEM
 _PAGE_NUMBER = re.compile(r"[-– ]*([Pp]age )?(\d{1,4}|[ivx]{1,5})( ?(of|/) ?\d+)?[-– ]*")
 _LEADERS = re.compile(r"(\. ?){5}\s*[\divx][\divx, ]{0,30}$")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_CHAPTER = re.compile(r"(\w+ )\d+\. .{10}")
 _BROKEN = re.compile(r"([^\W\d_]{1,40})[-\xad‐]\n([^\W\d_]+)")
 LARGER = 1.12
 
@@ -47,12 +48,12 @@ def _without_margins(pages: list[list[Line]], body: float) -> list[list[Line]]:
         """What a running line shares with others: its words, or how far its number is from the page's."""
         if line.size > body * LARGER or len(line.text) > 120:
             return set()
-        offsets = [int(found) - number for found in _EDGE_NUMBER.findall(line.text)]
-        return {
-            line.text,
-            *offsets,
-            *((re.sub(r"\d+", "", line.text), int(found) - number) for found in re.findall(r"\d{1,4}", line.text)),
-        }
+        shared: set[object] = {line.text, *(int(found) - number for found in _EDGE_NUMBER.findall(line.text))}
+        wording = re.sub(r"\d+", "", line.text)
+        shared.update((wording, int(found) - number) for found in re.findall(r"\d{1,4}", line.text))
+        if line.text.isupper() and (label := _CHAPTER.match(line.text)):
+            shared.add(label[1])
+        return shared
 
     seen = Counter(
         mark

@@ -58,7 +58,8 @@ def _lines(page: Any, deadline: float) -> list[Line]:
         lines[-1].append((first, size))
         lines.extend([(part, size)] for part in rest)
 
-    page.extract_text(visitor_text=note, visitor_operand_before=check_time)
+    # With the usual width, words run together in fonts that have no space of their own.
+    page.extract_text(space_width=100, visitor_text=note, visitor_operand_before=check_time)
     return [
         Line(text, round(max(parts, key=lambda part: len(part[0].strip()))[1], 1))
         for parts in lines

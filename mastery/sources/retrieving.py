@@ -28,7 +28,8 @@ def for_skill(documents: Sequence[Document], query: str) -> list[Excerpt]:
     passages = _passages(documents)
     if _is_short(documents):
         return list(passages)
-    chosen, room = set(), MOST_CHARACTERS
+    chosen: set[Excerpt] = set()
+    room = MOST_CHARACTERS
     for passage, _relevant in _ranked(documents, query):
         if len(chosen) < MOST_PASSAGES and len(passage.text) <= room:
             chosen.add(passage)
