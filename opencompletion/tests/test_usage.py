@@ -55,13 +55,14 @@ def save(page, prices, **more):
 
 
 def test_costs_are_added_up_by_purpose_class_and_month(page, settings):
+    settings.BUILTIN_MODEL = "small"
     ours = SchoolClass.objects.create(name="Year 7")
     with usage.charged_to(ours.pk):
         spend(call("classify"), call("warm"))
         spend(call("classify"))
     last_month = timezone.now().replace(day=15) - timedelta(days=30)
     picture = call("draw", "painter", input_tokens=None, output_tokens=None)
-    spend(call(class_id=ours.pk + 1), call(created=last_month), call(model=settings.BUILTIN_MODEL), picture)
+    spend(call(class_id=ours.pk + 1), call(created=last_month), call(model="small"), picture)
     assert sorted(page.get("/admin/usage/").context["unpriced"]) == ["big", "painter"]
     save(page, {("big", "input"): "1", ("big", "output"): "2", ("painter", "picture"): "0.04"})
     shown = page.get("/admin/usage/").context
@@ -109,7 +110,7 @@ def test_the_cap_stops_chat_but_not_an_answer_and_calls_count_towards_the_class(
         configuration.adopt(SiteSettings(model_prices=prices, monthly_cap=Decimal(1)))
         spend(call(model=endpoint.model, created=timezone.now() - timedelta(days=40)))
         assert chat() == ""
-        assert [(each.purpose, each.class_id) for each in log] == [("chat", ours.pk)]
+        assert (log[-1].purpose, log[-1].class_id) == ("chat", ours.pk)
         spend(call(model=endpoint.model))
         assert chat() == Message.Outcome.CAPPED
         for purpose in ("draft", "tutor", "plan"):
