@@ -5,6 +5,7 @@ from django.db.models import Count, Q
 
 from people.models import SchoolClass, User
 from rooms.alone import access, placement
+from rooms.courses.guiding import Known
 from rooms.models import Goal
 
 register = template.Library()
@@ -26,6 +27,16 @@ def goal(school_class: SchoolClass | None) -> Goal | None:
     if not (school_class and school_class.private):
         return None
     return Goal.objects.filter(offering__school_class=school_class).first()
+
+
+@register.filter
+def mastered(skills: list[Known]) -> int:
+    return sum(known.mastered for known in skills)
+
+
+@register.filter
+def has_goals(user: User) -> bool:
+    return access.goals_of(user).exists()
 
 
 register.filter("quiz_skill", placement.next_skill)

@@ -17,6 +17,7 @@ from reports.selection import Selection
 from rooms import assigning
 from rooms.access import Refused, Seat, assignments_reported_to, belongs
 from rooms.alone import deleting, goals, placement
+from rooms.drafting import job
 from rooms.models import Answer, Drafting, Goal, Room
 from rooms.safety import erasing, exporting, flags
 from rooms.tests.coursework import Player, state
@@ -89,12 +90,14 @@ def test_the_quiz_stays_short_and_mastery_earns_no_certificate(learner, client, 
     assert not Completion.objects.exists()
 
 
-def test_a_failure_says_why_and_is_retried_and_the_quiz_can_be_skipped(learner, client):
+def test_a_failure_says_why_and_is_retried_and_the_quiz_can_be_skipped(learner, client, model, monkeypatch):
+    monkeypatch.setattr(goals, "MOST_SKILLS", 1)
     goal = goals.name(learner, "Sharing pizza")
     Drafting.objects.update(stopped=True, fault="The model is not answering just now.")
     assert "The model is not answering" in client.get(goal.get_absolute_url()).text
     assert "Planning your path" in client.post(reverse("goal-retry", args=[goal.pk]), follow=True).text
-    write(goal, ["halves"])
+    while job.advance(goal.course.drafting.pk):
+        pass
     page = client.post(reverse("goal-quiz", args=[goal.pk]), {"skip": ""}, follow=True).text
     assert "Your skills" in page and "Placement quiz" not in page
 
