@@ -3,6 +3,7 @@
 import io
 import logging
 import math
+import re
 import time
 from typing import Any
 
@@ -16,6 +17,9 @@ from mastery.sources.layout import Line
 logging.getLogger("pypdf").setLevel(logging.ERROR)
 # A scanner's stamp or a page number is not text to teach from.
 FEWEST_LETTERS_A_PAGE = 15
+# In thousandths of the type's size. The usual width runs some fonts' words together; the narrow one splits others'.
+USUAL_SPACE, NARROW_SPACE = 200, 100
+_RUN_TOGETHER = re.compile("[a-z]{22}")
 
 
 def pages_of(data: bytes) -> list[list[Line]]:
@@ -30,7 +34,9 @@ def pages_of(data: bytes) -> list[list[Line]]:
     pages: list[list[Line]] = []
     characters = 0
     for page in reader.pages:
-        pages.append(_lines(page, deadline))
+        lines = _lines(page, deadline, USUAL_SPACE)
+        run_together = sum(bool(_RUN_TOGETHER.search(line.text)) for line in lines) > len(lines) / 20
+        pages.append(_lines(page, deadline, NARROW_SPACE) if run_together else lines)
         characters += sum(len(line.text) for line in pages[-1])
         limits.check_characters(characters)
     different = "".join({line.text for page in pages for line in page})
@@ -45,7 +51,7 @@ def locked() -> Unreadable:
     return Unreadable(_("The file is locked with a password. Save a copy without one."))
 
 
-def _lines(page: Any, deadline: float) -> list[Line]:
+def _lines(page: Any, deadline: float, space_width: int) -> list[Line]:
     lines: list[list[tuple[str, float]]] = [[]]
 
     def check_time(*_operation: Any) -> None:
@@ -58,8 +64,7 @@ def _lines(page: Any, deadline: float) -> list[Line]:
         lines[-1].append((first, size))
         lines.extend([(part, size)] for part in rest)
 
-    # With the usual width, words run together in fonts that have no space of their own.
-    page.extract_text(space_width=100, visitor_text=note, visitor_operand_before=check_time)
+    page.extract_text(space_width=space_width, visitor_text=note, visitor_operand_before=check_time)
     return [
         Line(text, round(max(parts, key=lambda part: len(part[0].strip()))[1], 1))
         for parts in lines
