@@ -39,7 +39,9 @@ class SkillForm(forms.Form):
 
     def __init__(self, typed: QueryDict, skill: PlannedSkill, plan: Plan) -> None:
         prefix = f"skill-{skill.id}"
-        super().__init__(typed if f"{prefix}-title" in typed else None, prefix=prefix, initial=dict(skill))
+        super().__init__(
+            typed if f"{prefix}-title" in typed else None, prefix=prefix, initial=dict(skill), label_suffix=""
+        )
         self.skill = skill
         others = [(other.id, other.name) for other in plan.skills if other.id != skill.id]
         self.fields["prerequisites"].choices = others  # type: ignore[attr-defined]
@@ -96,7 +98,8 @@ def _save(drafting: Drafting, plan: Plan, revision: str) -> None:
 def page(request: SignedIn, drafting: Drafting) -> HttpResponse:
     """Every button saves what was typed. An outline with problems is kept, but cannot be approved."""
     plan, typed = Plan.model_validate(drafting.plan), request.POST
-    course, adding = CourseForm(typed or None, initial=dict(plan)), AddingForm(typed or None)
+    course = CourseForm(typed or None, initial=dict(plan), label_suffix="")
+    adding = AddingForm(typed or None, label_suffix="")
     skills = [SkillForm(typed, skill, plan) for skill in plan.skills]
     staying = [form for form in skills if form.skill.id != typed.get("remove")]
     problems = plan.problems()

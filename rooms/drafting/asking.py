@@ -40,7 +40,7 @@ class BriefForm(forms.Form):
         required=False,
         widget=forms.Textarea({"rows": 2}),
     )
-    kind = forms.ChoiceField(label=_("Each activity is"), choices=[("auto", _("Whatever suits the skill")), *KINDS])
+    kind = forms.ChoiceField(label=_("Each activity is"), choices=[("auto", _("Whatever suits")), *KINDS])
     density = forms.TypedChoiceField(label=_("Density"), choices=DENSITIES, coerce=int, initial=3)
     learners = forms.ChoiceField(label=_("The learners are"), choices=LEARNERS, initial="neutral")
 
@@ -91,7 +91,7 @@ def destination() -> dict[str, Any]:
 
 @teachers_only
 def new(request: SignedIn) -> HttpResponse:
-    form = BriefForm(request.POST if request.method == "POST" else None)
+    form = BriefForm(request.POST if request.method == "POST" else None, label_suffix="")
     documents, faults = _documents(request.POST.getlist("kept"), request.FILES.getlist("files"))
     if form.is_valid() and not faults:
         try:

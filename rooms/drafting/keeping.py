@@ -41,24 +41,24 @@ def activity(asked: DraftedSkill, drafted: Drafted) -> None:
     drafting = locked(asked.drafting_id)
     row = still_wanted(asked).first()
     if not drafting or not row:
-        return None
+        return
     owner = drafting.course.owner
     assert owner, "A drafting is begun by somebody."
     if not row.redo_step:
         row.activity, row.how = drafts.create(drafted.source, owner, row.key), drafted.how
-    draft = drafts.of(row.activity) if row.activity else None
-    if draft is None or draft.revision != row.redo_revision:
-        return not_redone(row, EDITED_MEANWHILE)
-    row.source = _with_files(draft.activity, drafted)
+    if not row.activity:
+        not_redone(row, "")
+        return
     try:
+        draft = drafts.at(row.activity, row.redo_revision)
+        row.source = _with_files(row.activity, drafted)
         if row.source != draft.source:
             drafts.save(draft, row.source, owner)
     except drafts.Conflict:
-        return not_redone(row, EDITED_MEANWHILE)
-    row.lesson, row.problems = (
-        drafted.lesson.model_dump(mode="json"),
-        [*row.problems, *drafted.problems][-MOST_PROBLEMS:],
-    )
+        not_redone(row, EDITED_MEANWHILE)
+        return
+    row.lesson = drafted.lesson.model_dump(mode="json")
+    row.problems = [*row.problems, *drafted.problems][-MOST_PROBLEMS:]
     row.waiting, row.percent, row.redo_step, row.redo_instruction = False, 100, "", ""
     row.save()
     settle(drafting.pk)
