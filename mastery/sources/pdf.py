@@ -18,7 +18,7 @@ logging.getLogger("pypdf").setLevel(logging.ERROR)
 # A scanner's stamp or a page number is not text to teach from.
 FEWEST_LETTERS_A_PAGE = 15
 # In thousandths of the type's size. The usual width runs some fonts' words together; the narrow one splits others'.
-USUAL_SPACE, NARROW_SPACE = 200, 100
+USUAL_SPACE, NARROW_SPACE = None, 100
 _RUN_TOGETHER = re.compile("[a-z]{22}")
 
 
@@ -51,7 +51,7 @@ def locked() -> Unreadable:
     return Unreadable(_("The file is locked with a password. Save a copy without one."))
 
 
-def _lines(page: Any, deadline: float, space_width: int) -> list[Line]:
+def _lines(page: Any, deadline: float, space_width: int | None) -> list[Line]:
     lines: list[list[tuple[str, float]]] = [[]]
 
     def check_time(*_operation: Any) -> None:
@@ -64,7 +64,8 @@ def _lines(page: Any, deadline: float, space_width: int) -> list[Line]:
         lines[-1].append((first, size))
         lines.extend([(part, size)] for part in rest)
 
-    page.extract_text(space_width=space_width, visitor_text=note, visitor_operand_before=check_time)
+    spacing = {"space_width": space_width} if space_width else {}
+    page.extract_text(visitor_text=note, visitor_operand_before=check_time, **spacing)
     return [
         Line(text, round(max(parts, key=lambda part: len(part[0].strip()))[1], 1))
         for parts in lines
