@@ -139,7 +139,7 @@ def _choices(answer: str, wrong: dict[str, str], key: str) -> tuple[Data, Data]:
         bucket: {
             "misconception": idea,
             "score": 0,
-            "content_blocks": [f"Not quite. Watch out for this mistake: {_inline(idea)}"],
+            "content_blocks": [f"Not quite. Watch out for this mistaken idea: “{_inline(idea)}”"],
             "next_section_and_step": key,
         }
         for idea, bucket in buckets.items()
