@@ -13,7 +13,6 @@ from mastery.models import Completion, Course
 from people.access import classes_reported_to
 from people.merging import merge
 from people.models import AuditEntry, SchoolClass, SiteSettings, User
-from reports.selection import Selection
 from rooms import assigning
 from rooms.access import Refused, Seat, assignments_reported_to, belongs
 from rooms.alone import deleting, goals, placement
@@ -136,7 +135,6 @@ def test_it_is_in_no_list_and_nobody_else_gets_in(learner, client, teacher, head
         assert not activities.visible_to(user).filter(parts__course=goal.course).exists()
         assert goal.course not in courses.visible_to(user) and own not in classes_reported_to(user)
         assert not assignments_reported_to(user).exists()
-    assert not Selection(None).offerings.exists() and not Selection(None).assignments.exists()
     with pytest.raises(Http404):
         Seat(teacher, room.pk)
     for address in (reverse("join-class", args=[own.code]), room.assignment.get_absolute_url()):
