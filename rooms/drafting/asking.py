@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from activities.llm import endpoints
 from mastery.drafting.asking import model
 from mastery.drafting.brief import LONGEST_TOPIC, Brief
 from mastery.sources import limits, reading
@@ -85,7 +86,7 @@ def _characters(documents: list[Document]) -> int:
 
 def destination() -> dict[str, Any]:
     """Where the text goes. A host's name is shown, and never the rest of its address, which may hold a secret."""
-    used = dict.fromkeys([model(), model(heavy=True)])
+    used = dict.fromkeys([model(), model(heavy=True), endpoints.resolve(endpoints.DEFAULT)])  # The last grades.
     return {"outside": [(each.model, urlsplit(each.url).hostname) for each in used if not each.builtin]}
 
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from activities.llm import stopping
-from activities.llm.gateway import ModelUnavailable, RequestRefused
+from activities.llm.gateway import CapReached, ModelUnavailable, RequestRefused
 from mastery.drafting import outlining, writing
 from mastery.drafting.brief import Brief, Plan
 from mastery.drafting.lesson import Lesson
@@ -59,6 +59,8 @@ def advance(drafting_id: int) -> bool:
         pass
     except RequestRefused:
         changes = {"stopped": True, "fault": REFUSED}
+    except CapReached as cap:
+        changes = {"stopped": True, "fault": cap.notice}
     except ModelUnavailable as outage:
         changes = {
             "fault": outage.notice.removesuffix(" Please tell your teacher."),

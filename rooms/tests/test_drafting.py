@@ -1,6 +1,7 @@
 import html
 import re
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -155,11 +156,26 @@ def test_a_redo_never_replaces_edits_unawares(client, teacher):
     assert "Anew." in drafts.of(row.activity).source
 
 
-def test_publishing_is_all_or_nothing_and_brings_the_charts(teacher, monkeypatch):
+def test_a_failed_redo_says_why_and_an_unforeseen_fault_stops_the_work(client, teacher, monkeypatch):
+    drafting = worked(begun(teacher))
+    row = drafting.skills.first()
+    for error, said in ((writing.NotRedone("It failed its checks."), "It failed its checks."), (KeyError(), "stopped")):
+        monkeypatch.setattr(writing, "redo", Mock(side_effect=error))
+        revising.redo(row, "lesson:question_1", "Harder")
+        assert not worked(drafting).running
+        assert said in client.get(f"{drafting.get_absolute_url()}{row.pk}/").text
+    revising.cancel(drafting.pk)
+    assert finishing.publish(drafting.pk, teacher).published
+
+
+def test_publishing_is_all_or_nothing_and_brings_the_charts(client, teacher, monkeypatch):
     monkeypatch.setattr(writing, "write", lambda skill, brief, progress: drafted(skill, heat=1200))
     drafting = worked(begun(teacher))
     row = drafting.skills.last()
+    chart = re.search(r'<img src="([^"]+)"', client.get(f"{drafting.get_absolute_url()}{row.pk}/").text)[1]
+    assert client.get(chart)["Content-Type"] == "image/png"
     draft = drafts.save(drafts.of(row.activity), "sections: [", teacher)
+    assert "cannot be published" in client.get(f"{drafting.get_absolute_url()}{row.pk}/").text
     with pytest.raises(starting.Refused, match="Open “Lava” in the editor"):
         finishing.publish(drafting.pk, teacher)
     assert not Activity.objects.exclude(published=None).exists()

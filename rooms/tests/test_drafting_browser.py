@@ -44,7 +44,7 @@ def test_from_an_upload_to_a_published_course(site, site_model, admin_page):
     sound()
     asked = len(site_model.calls("draft"))
     with site_model.holding("draft"):
-        press("Approve and write activities")
+        press("Approve and write")
         site_model.wait_for(asked + 1, "draft")
         press("Cancel")
         expect(page.get_by_text("Drafting has stopped")).to_be_visible()
