@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from activities.engine import TurnFailed
 from activities.llm import gateway, prompts
 from activities.llm.endpoints import Endpoint
 from activities.llm.quirks import Request
+from mastery.sources.words import terms
 from rooms.courses.guiding import Known
 from rooms.models import Message
 from rooms.tutor.situation import Situation
@@ -24,6 +26,8 @@ TOOLS = {
     MAP: "Read the knowledge map: the student asks how they are doing, or what they have mastered.",
     NEXT: "Suggest what is next: the student asks what to do or study now.",
 }
+# Without this option, a small model takes a question on another subject for a reply.
+ELSEWHERE, ANOTHER_SUBJECT = "new_topic", "the student asks a question of fact about some other subject."
 LONGEST_READ = 400
 
 
@@ -56,25 +60,24 @@ def by_model(endpoint: Endpoint, now: Situation) -> Choice:
 
 
 def skill_named(now: Situation, choice: Choice) -> Known | None:
-    """The one that the model chose, or else the one with most of its title in the message."""
+    """The one that the model chose, or else one whose whole title, or a word of its title alone, is in the message."""
     if chosen := [each for each in now.map.skills if each.skill.key == choice.skill]:
         return chosen[0]
-    said = _stems(now.said)
+    said = set(terms(now.said))
+    titles = {each.skill.pk: set(terms(each.skill.title)) for each in now.map.skills}
+    shared_by = Counter(word for title in titles.values() for word in title)
 
-    def share(known: Known) -> tuple[float, int]:
-        title = _stems(known.skill.title)
-        return len(title & said) / (len(title) or 1), len(title)
+    def fit(known: Known) -> tuple[bool, float]:
+        title = titles[known.skill.pk]
+        weight = sum(1 / shared_by[word] for word in title & said)
+        return weight >= 1 or bool(title and title <= said), weight
 
-    best = max(now.map.skills, key=share, default=None)
-    return best if best and share(best)[0] > 0.5 else None
+    best = max(now.map.skills, key=fit, default=None)
+    return best if best and fit(best)[0] else None
 
 
 def _plain(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in _plain(text) if len(word) > 3}
 
 
 def _last_words(now: Situation) -> str:
@@ -120,13 +123,15 @@ def _called(endpoint: Endpoint, now: Situation) -> Choice | None:
 
 
 def _decided(endpoint: Endpoint, now: Situation) -> Choice:
-    instructions = "\n".join(f"{name}: {purpose.partition(': ')[2]}" for name, purpose in TOOLS.items())
+    options = {name: purpose.partition(": ")[2] for name, purpose in TOOLS.items()} | {ELSEWHERE: ANOTHER_SUBJECT}
+    instructions = "\n".join(f"{name}: {meaning}" for name, meaning in options.items())
+    question = f"What would you like from your tutor for the course “{now.offering.course.title}”?"
     said = prompts.shorten(now.said, LONGEST_READ)
     try:
-        decision = grading.decide(
-            instructions, {}, list(TOOLS), said, question="What would you like from your tutor?", model=endpoint.name
-        )
+        decision = grading.decide(instructions, {}, list(options), said, question=question, model=endpoint.name)
     except TurnFailed:
         return Choice(SEARCH)
+    if decision.option == ELSEWHERE:
+        return Choice(SEARCH)  # The sources decide what is covered.
     # A quiz replaces any question that is open, so a guess does not start one.
     return Choice(decision.option if decision.sure or decision.option != QUIZ else CARRY_ON)

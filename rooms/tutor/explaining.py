@@ -32,9 +32,15 @@ ERRORS = {
     "concept": "Their last error was one of concept: go back to what the idea means.",
 }
 ASK = "Do not explain yet. Ask the student one short, easy question that finds out what they already think about this."
-HINT = "Do not answer the quiz question. Ask the student one short question about the first step towards it."
+HINT = (
+    "Do not explain yet, and do not solve anything. Ask the student one short, easy question about the idea behind "
+    "their quiz question. Write only your question."
+)
 TELL = "Explain the point simply from the passages, correcting the student if they are wrong. End with one question."
-GUIDE = "Explain the idea from the passages, but do not answer the quiz question. End by asking the student to try it."
+GUIDE = (
+    "The student must solve the quiz question alone, so never mention its details or its answer. Explain the idea "
+    "with a different example from the passages, then ask them to try."
+)
 
 
 def passages(documents: list[Document], now: Situation, choice: Choice, topic: Known | None, small: bool) -> Cited:

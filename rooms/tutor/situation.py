@@ -79,7 +79,8 @@ def _slips(offering: Offering, learner: User, run: Run | None) -> list[Slip]:
     evidence = learner.evidence.filter(skill__course=offering.course_id, superseded=False)
     for piece in evidence.select_related("item").order_by("-at")[:200]:
         latest.setdefault(piece.skill_id, piece)
-    written = dict(Answer.objects.filter(run=run, message__hidden=False).values_list("pk", "text")) if run else {}
+    given = Answer.objects.filter(pk__in=[piece.answer_id for piece in latest.values()], message__hidden=False)
+    written = dict(given.filter(step=run.at_step_id).values_list("pk", "text")) if run else {}
     return [
         Slip(
             piece.skill_id,

@@ -13,7 +13,7 @@ from activities.format.definitions import Code
 from activities.versions import load
 from mastery.models import Course, Offering
 from people import keeper
-from people.models import SchoolClass, User
+from people.models import Enrolment, SchoolClass, User
 from rooms import answering, notices, runs, screen, turns, writing
 from rooms.access import Refused, Seat
 from rooms.chat import job, replying, saying
@@ -31,13 +31,17 @@ def enrol(course: Course, profile: str = "") -> tuple[Offering, User]:
     """An account that nobody can sign in to, in a class of its own. No form allows a username with a space."""
     name = f"terminal learner {profile}".strip()
     learner, _new = User.objects.get_or_create(username=name, defaults={"name": name.capitalize(), "password": "!"})
-    if learner.has_password or learner.enrolments.filter(school_class__private=False).exists():
+    classes = SchoolClass.objects.filter(enrolments__student=learner)
+    if learner.has_password or classes.exclude(offerings__teacher__username=keeper.USERNAME).exists():
         raise Refused(_("Somebody has been given the account “%s”. Choose another --profile.") % name)
-    own = SchoolClass.objects.filter(enrolments__student=learner).first()
+    own = classes.first()
     if own is None:
-        own = SchoolClass.objects.create(name="Terminal", private=True, joining=SchoolClass.Joining.PERSONAL)
+        own = SchoolClass.objects.create(name=name.capitalize(), joining=SchoolClass.Joining.PERSONAL)
         own.enrolments.create(student=learner)
-    offering = own.offerings.filter(course=course).first() or offer(course, own, keeper.account())
+    if own.archived or not own.enrolments.filter(student=learner, status=Enrolment.Status.ACTIVE).exists():
+        raise Refused(_("The class “%s” is closed to its learner. Choose another --profile.") % own)
+    offering = own.offerings.filter(course=course, closed=False).first() or offer(course, own, keeper.account())
+    offering.refresh_from_db()
     offering.tutor = True
     offering.save(update_fields=["tutor"])
     return offering, learner

@@ -46,5 +46,5 @@ def start_quiz(now: Situation, named: Known | None) -> tuple[str, int | None]:
         return _("This course has activities, but no skills to master."), None
     practice.start(now.offering, now.learner, skill)
     if now.map.practising and now.map.practising.skill_id == skill.pk:
-        return _("Your quiz on “%s” is still open. Answer its question to carry on.") % skill, skill.pk
+        return _("Your quiz on “%s” is still open. This is the question:") % skill + f"\n\n{now.question}", skill.pk
     return _("Here is a quiz on “%s”. You can leave it and come back.") % skill, skill.pk
