@@ -19,8 +19,6 @@ LINE = re.compile(
     re.IGNORECASE,
 )
 NUMBERED = re.compile(r"(\d{1,2})[.)] (.+)")
-# Words of the form itself, which a small model may copy instead of filling in.
-UNFILLED = re.compile(r"the course's title|a name of two|and so on|one (short )?sentence (on|that)", re.IGNORECASE)
 
 
 @dataclass
@@ -78,4 +76,4 @@ def _value(text: str) -> str:
         text = again["value"].strip() if again["title"] else text
     if text[:1] in '"“' and text[-1:] in '"”':
         text = text[1:-1].strip()
-    return "" if UNFILLED.match(text) else text
+    return text

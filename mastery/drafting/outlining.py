@@ -1,8 +1,9 @@
 """Proposes a course's skills: from the model, after one repair if need be, or else from the headings."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import filterfalse, groupby
 from pathlib import PurePath
 from textwrap import shorten
 from typing import Literal
@@ -25,10 +26,14 @@ SIZES = (6000, 15_000, 30_000, 60_000, 120_000)
 READ, READ_BUILTIN = 14_000, 5000
 TOKENS, TOKENS_A_SKILL = 100, 110
 LEARNERS = {"novice": "new to the subject", "neutral": "", "advanced": "already familiar with the basics"}
+FROM_A_SOURCE = "Take them from the main points of the source text, from its beginning to its end."
+FROM_A_TOPIC = "Start with the foundations."
 CRITICALITIES: dict[str, Criticality] = {"cr[ií]ti|essential|high": "critical", "context|background|low": "contextual"}
 KINDS: dict[str, Kind] = {"mix": "mix", "expl": "explanation", "e[xj]erc": "exercise", "chart|gr[aá]": "chart"}
 FIGURES_FOR_A_CHART = 6
 LONGEST_ID = 40
+NUMBERING = re.compile(r"^\d{1,2}(\.\d+)*\.? ")
+APPARATUS = re.compile(r"appendix|preface|(table of )?contents$|index$|references$|bibliography|licen[cs]e$", re.I)
 
 
 def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None = None) -> Plan:
@@ -43,7 +48,7 @@ def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None
         topic=brief.topic,
         learners=LEARNERS[brief.learners],
         count=str(count),
-        scope="Take them from the main points of the source text." if documents else "Start with the foundations.",
+        scope=FROM_A_SOURCE if documents else FROM_A_TOPIC,
         language_of="the source text" if documents else "the teacher's request",
     )
     how: Literal["first", "repaired"]
@@ -73,16 +78,27 @@ def skills_wanted(documents: Sequence[Document], most_skills: int | None = None)
 def _material(documents: list[Document], brief: Brief) -> str:
     room = READ_BUILTIN if asking.model().builtin else READ
     passages = [passage for document in documents for passage in document.passages]
-    if sum(len(passage.text) for passage in passages) > room:
-        # A teacher who names a topic wants that part of a long document.
-        passages = retrieving.search(documents, brief.topic, 8) if brief.topic else []
-        passages = passages or retrieving.overview(documents, room)
-    lines, heading = [], ""
-    for passage in passages:
-        lines += [f"# {passage.heading}"] if passage.heading not in ("", heading) else []
-        lines.append(passage.text)
-        heading = passage.heading
-    return prompts.shorten("\n".join(lines), room + room // 5)
+    if sum(len(passage.heading) + len(passage.text) for passage in passages) <= room:
+        return _text(passages)
+    # A teacher who names a topic wants that part of a long document.
+    if brief.topic and (found := retrieving.search(documents, brief.topic, 8)):
+        return prompts.shorten(_text(found), room)
+    taught = [
+        replace(document, passages=[each for each in document.passages if not _is_apparatus(each)] or document.passages)
+        for document in documents
+    ]
+    return _text(retrieving.overview(taught, room))
+
+
+def _text(passages: list[Excerpt]) -> str:
+    sections = groupby(passages, lambda passage: passage.heading)
+    return "\n".join(
+        "\n".join([f"# {heading}"] * bool(heading) + [each.text for each in section]) for heading, section in sections
+    )
+
+
+def _is_apparatus(passage: Excerpt) -> bool:
+    return any(APPARATUS.match(heading.strip()) for heading in passage.heading.split("›"))
 
 
 def _plan(proposal: Proposal, documents: list[Document], brief: Brief) -> Plan:
@@ -135,15 +151,15 @@ def _id(title: str, taken: list[str]) -> str:
 
 def _from_headings(documents: list[Document], brief: Brief, count: int) -> Proposal:
     """The longest sections, in their own order. With no headings, a skill for each document, or for the topic."""
-    sizes, openings = Counter[str](), dict[str, str]()
+    sections: dict[str, str] = {}
     for document in documents:
-        for passage in document.passages:
-            heading = " ".join(passage.heading.split()) or _name(document)
-            sizes[heading] += len(passage.text)
-            openings.setdefault(heading, shorten(passage.text, 200, placeholder="…"))
-    longest = dict(sizes.most_common(count))
-    titles = [heading for heading in sizes if heading in longest] or [" ".join(brief.topic.split())]
-    return Proposal(skills=[Proposed(n, title, openings.get(title, "")) for n, title in enumerate(titles, 1)])
+        for heading, passages in groupby(filterfalse(_is_apparatus, document.passages), lambda each: each.heading):
+            title = NUMBERING.sub("", " ".join(heading.rpartition("›")[2].split())) or _name(document)
+            sections[title] = max(sections.get(title, ""), " ".join(each.text for each in passages), key=len)
+    longest = sorted(sections, key=lambda title: -len(sections[title]))[:count]
+    titles = [title for title in sections if title in longest] or [" ".join(brief.topic.split()) or _name(documents[0])]
+    openings = [shorten(sections.get(title, "")[:400], 200, placeholder="…") for title in titles]
+    return Proposal(skills=[Proposed(n, title, openings[n - 1]) for n, title in enumerate(titles, 1)])
 
 
 def _name(document: Document) -> str:
