@@ -173,7 +173,7 @@ def test_publishing_is_all_or_nothing_and_brings_the_charts(client, teacher, mon
     drafting = worked(begun(teacher))
     row = drafting.skills.last()
     chart = re.search(r'<img src="([^"]+)"', client.get(f"{drafting.get_absolute_url()}{row.pk}/").text)[1]
-    assert client.get(chart)["Content-Type"] == "image/png"
+    assert client.get(chart)["Content-Type"] == "image/svg+xml"
     draft = drafts.save(drafts.of(row.activity), "sections: [", teacher)
     assert "cannot be published" in client.get(f"{drafting.get_absolute_url()}{row.pk}/").text
     with pytest.raises(starting.Refused, match="Open “Lava” in the editor"):
