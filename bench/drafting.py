@@ -117,7 +117,7 @@ def options() -> argparse.Namespace:
 
 def main() -> None:
     given = options()
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", SETTINGS)
+    os.environ.setdefault(*SETTINGS)
     django.setup()
     from django.conf import settings
     from django.core.management import call_command
