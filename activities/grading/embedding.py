@@ -1,8 +1,5 @@
 """Sentences as vectors, from a small model that is fetched in the background when it is first wanted."""
 
-import logging
-import threading
-import time
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,12 +7,10 @@ import numpy as np
 from django.conf import settings
 
 import activities.llm.builtin  # noqa: F401  (turns the libraries' telemetry off)
-
-logger = logging.getLogger(__name__)
+from activities.grading.fetching import Fetched
 
 FILES = ["tokenizer.json", "onnx/model_quantized.onnx"]
 LONGEST = 2000  # characters; the tokenizer keeps fewer still
-RETRY_SECONDS = 600
 
 
 class Encoder:
@@ -38,32 +33,16 @@ class Encoder:
         return mean / np.linalg.norm(mean)
 
 
-_lock = threading.Lock()
-_loaded: dict[str, Encoder] = {}
-_next_try: dict[str, float] = {}
+def _load(name: str, download: bool) -> Encoder:
+    from huggingface_hub import hf_hub_download
+
+    if (folder := Path(name).expanduser()).is_dir():
+        return Encoder(*(str(folder / file) for file in FILES))
+    return Encoder(*(hf_hub_download(name, file, local_files_only=not download) for file in FILES))
+
+
+_encoders = Fetched(_load)
 
 
 def encoder(*, wait: bool = False) -> Encoder | None:
-    """None while the model is missing. Only `wait` waits for a download."""
-    name = settings.EMBEDDING_MODEL
-    with _lock:
-        if name and name not in _loaded and (wait or time.monotonic() >= _next_try.get(name, 0)):
-            _next_try[name] = time.monotonic() + RETRY_SECONDS
-            if not _load(name, download=wait) and not wait:
-                threading.Thread(target=_load, args=[name], kwargs={"download": True}, daemon=True).start()
-    return _loaded.get(name)
-
-
-def _load(name: str, *, download: bool) -> bool:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        if (folder := Path(name).expanduser()).is_dir():
-            paths = [str(folder / file) for file in FILES]
-        else:
-            paths = [hf_hub_download(name, file, local_files_only=not download) for file in FILES]
-        _loaded[name] = Encoder(*paths)
-    except Exception as error:  # these libraries' errors share no base class, and grading can do without them
-        if download:
-            logger.warning("Grading goes on without %s, which could not be loaded: %s", name, error)
-    return name in _loaded
+    return _encoders.get(settings.EMBEDDING_MODEL, wait)

@@ -1,8 +1,5 @@
 """Whether one short text follows from another, by a model that is fetched in the background when first wanted."""
 
-import logging
-import threading
-import time
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from django.conf import settings
 
-logger = logging.getLogger(__name__)
+from activities.grading.fetching import Fetched
 
 LONGEST = 1000  # characters; more could not fit the model's tokens, so they are not tokenised
-RETRY_SECONDS = 600
 
 
 class Reading(NamedTuple):
@@ -47,29 +43,16 @@ class Reader:
         return Reading(logits[0, 0], verdict[0, 0], states[0, : len(first)].mean(axis=0))
 
 
-_lock = threading.Lock()
-_loaded: dict[str, Reader] = {}
-_next_try: dict[str, float] = {}
+def _load(name: str, download: bool) -> Reader | None:
+    from activities.llm.builtin import deberta, weights
+
+    if download or weights.place(name).exists():
+        return Reader(weights.prepared(name, lambda status: None, deberta.convert))
+    return None
+
+
+_readers = Fetched(_load)
 
 
 def reader(*, wait: bool = False) -> Reader | None:
-    """None while the model is missing. Only `wait` waits for a download."""
-    name = settings.ENTAILMENT_MODEL
-    with _lock:
-        if name and name not in _loaded and (wait or time.monotonic() >= _next_try.get(name, 0)):
-            _next_try[name] = time.monotonic() + RETRY_SECONDS
-            if not _load(name, download=wait) and not wait:
-                threading.Thread(target=_load, args=[name], kwargs={"download": True}, daemon=True).start()
-    return _loaded.get(name)
-
-
-def _load(name: str, *, download: bool) -> bool:
-    try:
-        from activities.llm.builtin import deberta, weights
-
-        if download or weights.place(name).exists():
-            _loaded[name] = Reader(weights.prepared(name, lambda status: None, deberta.convert))
-    except Exception as error:  # these libraries' errors share no base class, and grading can do without them
-        if download:
-            logger.warning("Grading goes on without %s, which could not be loaded: %s", name, error)
-    return name in _loaded
+    return _readers.get(settings.ENTAILMENT_MODEL, wait)
