@@ -14,8 +14,6 @@ from unittest.mock import patch
 import django
 import yaml
 
-from opencompletion.launch import SETTINGS
-
 BRIEFS: list[dict[str, Any]] = yaml.safe_load(Path(__file__).with_name("briefs.yaml").read_bytes())
 OUTCOMES = {"first": "first_try", "repaired": "repaired", "fallback": "fallback", "error": "error"}
 
@@ -117,7 +115,7 @@ def options() -> argparse.Namespace:
 
 def main() -> None:
     given = options()
-    os.environ.setdefault(*SETTINGS)
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opencompletion.settings")
     django.setup()
     from django.conf import settings
     from django.core.management import call_command
