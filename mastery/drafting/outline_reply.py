@@ -41,7 +41,8 @@ class Proposal:
 def read(reply: str) -> Proposal:
     """Skills with no name, or the name of an earlier one, are left out."""
     proposal = Proposal()
-    for line in map(_bare, reply.splitlines()):
+    # The reply is begun with this label, and a model that skips it has its first line put straight after.
+    for line in map(_bare, reply.removeprefix("Language:").splitlines()):
         numbered = NUMBERED.fullmatch(line)
         match = LINE.fullmatch(numbered[2] if numbered else line)
         last = proposal.skills[-1] if proposal.skills else None
@@ -71,9 +72,6 @@ def _bare(line: str) -> str:
 
 def _value(text: str) -> str:
     text = text.strip()
-    # After a reply was begun for it, a model may write the label again.
-    if again := LINE.fullmatch(text):
-        text = again["value"].strip() if again["title"] else text
     if text[:1] in '"“' and text[-1:] in '"”':
         text = text[1:-1].strip()
     return text

@@ -20,6 +20,8 @@ from mastery.sources import retrieving
 from mastery.sources.reading import Document, Excerpt
 
 PROMPT = "outline"
+# A small model writes in English unless it has first named another language.
+BEGIN = "Language:"
 FEWEST, MOST, MOST_BUILTIN, FOR_A_TOPIC = 3, 8, 4, 4
 # The material earns one more skill at each of these lengths, in characters.
 SIZES = (6000, 15_000, 30_000, 60_000, 120_000)
@@ -54,7 +56,7 @@ def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None
     how: Literal["first", "repaired"]
     for how in ("first", "repaired"):
         try:
-            reply = asking.ask(PROMPT, messages, TOKENS + TOKENS_A_SKILL * count, begin="Title:")
+            reply = asking.ask(PROMPT, messages, TOKENS + TOKENS_A_SKILL * count, begin=BEGIN)
         except RequestRefused:
             break
         whole = reply.rpartition("\n")[0] if reply.cut_off else reply
@@ -64,7 +66,7 @@ def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None
             return _plan(proposal, documents, brief).model_copy(update={"how": how})
         faults = f"It has {len(proposal.skills)} different skills with both a Skill line and a Summary line."
         repair = prompts.read(f"{PROMPT}.repair.txt").strip().format(faults=faults, count=count)
-        messages = [*messages, {"role": "assistant", "content": whole or "Title:"}, {"role": "user", "content": repair}]
+        messages = [*messages, {"role": "assistant", "content": whole or BEGIN}, {"role": "user", "content": repair}]
     return _plan(_from_headings(documents, brief, count), documents, brief).model_copy(update={"how": "fallback"})
 
 
@@ -136,7 +138,7 @@ def _needed(needs: str, earlier: dict[int, PlannedSkill]) -> list[str]:
 
 
 def _kind(said: str, passages: list[Excerpt]) -> Kind:
-    kind = next((value for words, value in KINDS.items() if re.match(words, said, re.I)), "mix")
+    kind: Kind = next((value for words, value in KINDS.items() if re.match(words, said, re.I)), "mix")
     figures = sum(len(re.findall(r"\d[\d.,]*", passage.text)) for passage in passages)
     return "explanation" if kind == "chart" and figures < FIGURES_FOR_A_CHART else kind
 
