@@ -79,7 +79,7 @@ def taught(model):
 def test_it_asks_then_tells_and_cites_only_what_it_was_given(pupil, model):
     model.script("See made-up.pdf, page 9. What do you think?", purpose="feedback")
     reply = pupil.asks("What are halves?")
-    pupil.asks("Two bits #reply")
+    pupil.asks("Can you give me another example?")
     first, second = taught(model)
     assert PASSAGE in first and explaining.ASK in first and explaining.PLACES["unasked"] in first
     assert explaining.TELL in second and "What do you think?" in second and "A student" not in second

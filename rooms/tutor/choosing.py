@@ -28,6 +28,8 @@ TOOLS = {
 }
 # Without this option, a small model takes a question on another subject for a reply.
 ELSEWHERE, ANOTHER_SUBJECT = "new_topic", "the student asks a question of fact about some other subject."
+# A message of these words alone has nothing to search for.
+ASKING_FOR_MORE = "again another answer example explain give help hint just mean more please show simpler tell"
 LONGEST_READ = 400
 
 
@@ -52,11 +54,12 @@ def by_words(said: str) -> Choice | None:
 
 
 def by_model(endpoint: Endpoint, now: Situation) -> Choice:
-    if not (endpoint.builtin or "tools" in endpoint.refused):
-        if choice := _called(endpoint, now):
-            return choice
+    choice = None
+    if not (endpoint.builtin or "tools" in endpoint.refused) and not (choice := _called(endpoint, now)):
         endpoint.refused |= {"tools"}
-    return _decided(endpoint, now)
+    choice = choice or _decided(endpoint, now)
+    no_subject = set(terms(now.said)) <= set(terms(ASKING_FOR_MORE))
+    return Choice(CARRY_ON) if choice.tool == SEARCH and no_subject else choice
 
 
 def skill_named(now: Situation, choice: Choice) -> Known | None:
