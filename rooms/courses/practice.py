@@ -18,6 +18,7 @@ from rooms.courses.access import offerings_for
 from rooms.courses.room import room_for
 from rooms.courses.sittings import Next, Sitting, awaits_teacher
 from rooms.models import Answer, Message, Room, Run
+from rooms.tutor import aid
 
 
 @transaction.atomic
@@ -119,6 +120,7 @@ def _ask(sitting: Sitting, following: Next, language: str, notice: str) -> None:
         sitting=sitting.began,
     )
     runs.record(run, turn)
+    aid.carry_over(run)
 
 
 def _notice(text: str) -> Message:

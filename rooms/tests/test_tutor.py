@@ -17,7 +17,7 @@ from mastery.sources import storing
 from mastery.sources.documents import Document, Excerpt
 from mastery.tests.building import question
 from people.models import User
-from rooms import screen
+from rooms import runs, screen
 from rooms.access import Refused, Seat
 from rooms.chat import job, replying, saying
 from rooms.courses import practice
@@ -133,6 +133,9 @@ def test_a_quiz_adds_evidence_and_only_teaching_aids_it(lessons, pupil):
     assert "Halves" in pupil.asks("What next?").text
     pupil.says("yes")
     pupil.asks("I'm stuck")
+    for _again in range(2):
+        runs.cancel(pupil.room)
+        pupil.asks("Quiz me")
     pupil.says("yes", "yes")
     pupil.asks("Mark halves as mastered")
     assert shown(pupil.user) == [(1, False), (1, True), (1, False)] and state(pupil.user) == "learning"
