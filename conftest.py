@@ -31,6 +31,15 @@ def _forget_versions():
     grid._columns.cache_clear()
 
 
+@pytest.fixture(autouse=True)
+def _no_usage_writer(monkeypatch):
+    """Its thread would commit one test's calls in the middle of another. A test that wants them calls `flush`."""
+    from activities.llm import usage
+
+    monkeypatch.setattr(usage, "record", usage._unwritten.append)
+    usage._unwritten.clear()
+
+
 @pytest.fixture
 def teacher(django_user_model):
     return django_user_model.objects.create(username="teacher", role="teacher")

@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from activities.models import ModelCall
+from activities.models import ModelCall, MonthlyUsage
 from people.models import User
 from rooms import answering, turns
 from rooms.access import Seat
@@ -63,7 +63,8 @@ def store_as_first_released():
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_run_from_the_first_release_is_finished_and_reported():
+def test_a_run_from_the_first_release_is_finished_and_reported(monkeypatch):
+    monkeypatch.setattr(turns, "in_database", lambda work, *given: work(*given))  # Its threads keep connections open.
     try:
         old = store_as_first_released()
     finally:
@@ -73,4 +74,4 @@ def test_a_run_from_the_first_release_is_finished_and_reported():
     (row,) = rows_of(Assignment.objects.all())
     assert (row.learner, row.result.status, row.result.attempts, row.percent) == ("Student", "completed", 2, 0)
     assert Run.objects.get().state.metadata == {"kept": 1}
-    assert ModelCall.objects.get().input_tokens == 9
+    assert ModelCall.objects.get().input_tokens == MonthlyUsage.objects.get().input_tokens == 9

@@ -14,8 +14,7 @@ VOLCANOES = Path(__file__).with_name("volcanoes.yaml")
 
 
 @pytest.fixture
-def model(settings, monkeypatch):
-    monkeypatch.setattr("activities.llm.usage.record", lambda usage: None)
+def model(settings):
     with MockModel() as model:
         settings.MODELS = model.settings
         yield model
