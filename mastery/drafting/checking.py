@@ -63,7 +63,7 @@ def of_wording(question: Question, others: Sequence[Question]) -> list[str]:
 
 def tells_by_length(question: Question) -> bool:
     longest = max((len(each.text) for each in question.wrong), default=0)
-    return question.choices and len(question.answer) > 1.5 * longest + 12
+    return question.choices and len(question.answer) > 1.6 * longest + 15
 
 
 def gives_away(text: str, question: Question, bar: float) -> bool:

@@ -71,7 +71,9 @@ class Writer:
         chart = None
         if figures := self.figures():
             lines = [_material("\n".join(figures)[:READ_BUILTIN]), f"Skill: {self.skill.title}"]
-            chart = lesson_reply.chart(_whole_lines(self._ask("chart", lines, again, CHART_TOKENS, heavy=True)))
+            # A small model is quick to say that there are no figures, so when a chart is asked for it may not.
+            begin = "Title:" if self.skill.kind == "chart" else ""
+            chart = lesson_reply.chart(_whole_lines(self._ask("chart", lines, again, CHART_TOKENS, True, begin)))
         faults = checking.of_chart(chart, self.skill.passages)
         if chart is None or faults:
             return None, faults

@@ -1,10 +1,13 @@
+import json
 import random
+from pathlib import Path
 
 import pytest
 
 from activities.format import read_activity
 from activities.llm.gateway import ModelUnavailable
 from bench.mock_model import MockModel, Reply, default_reply
+from bench.recording import replaying
 from mastery.drafting import checking, composing, fallback, grounding, lesson_reply, outlining, writing
 from mastery.drafting.brief import Brief, PlannedSkill
 from mastery.drafting.lesson import Chart, Lesson, Point, Question, Quotation, WrongAnswer
@@ -164,3 +167,16 @@ def test_replies_are_read_leniently_and_never_raise():
             chart=lesson_reply.chart(noise),
             questions=[asked] if asked else [],
         )
+
+
+def test_the_built_in_models_recorded_replies_make_a_lesson(db, monkeypatch):
+    """The grader's verdicts on each question were recorded with the replies."""
+    recorded = Path(__file__).parent / "recorded"
+    verdicts = json.loads((recorded / "tides-verdicts.json").read_bytes())
+    monkeypatch.setattr(checking, "of_key", lambda question, evidence: verdicts[question.text])
+    with replaying(recorded / "tides.jsonl"):
+        drafted = writing.write(SKILL, Brief())
+    assert drafted.how != "fallback"
+    assert [each.probe for each in drafted.lesson.questions] == PROBES
+    assert all(each.hint and each.solution and each.wrong for each in drafted.lesson.questions)
+    assert drafted.lesson.quotations[0].text in TIDES.text
