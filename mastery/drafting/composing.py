@@ -1,4 +1,4 @@
-"""Writes a lesson as an activity. Whatever a model wrote stays text: no markup, templates or scripts."""
+"""Writes a lesson as an activity. Whatever a model wrote stays inert: no links, templates or scripts."""
 
 import re
 from typing import Any
@@ -10,9 +10,10 @@ from activities.importers.questions import abridged
 from activities.walking import Walker
 from activities.world import real_world
 from mastery.definition import SkillEntry
-from mastery.drafting import charts
+from mastery.drafting import charts, marks
 from mastery.drafting.brief import Brief
 from mastery.drafting.lesson import Chart, Lesson, Part, Question
+from mastery.drafting.phrases import Phrases, phrases_for
 
 Data = dict[str, Any]
 # An activity has one section, so a step keeps its key whatever the skill is called.
@@ -27,14 +28,15 @@ _FILE_REFERENCE = re.compile(r"media/(?=\w)")
 def compose(lesson: Lesson, skill: SkillEntry, brief: Brief, fallback: bool = False) -> tuple[str, dict[str, bytes]]:
     """The activity's YAML, and the files to attach to it under these names."""
     steps, files, title = [], {}, _line(skill.name)
+    say = phrases_for(lesson)
     if blocks := _explanation(lesson):
         steps.append({"step_id": "explanation", "title": title, "content_blocks": blocks})
     if lesson.chart and lesson.chart.points:
         files[charts.file_name(lesson.chart)] = charts.draw(lesson.chart)
-        steps.append(_chart(lesson.chart))
+        steps.append(_chart(lesson.chart, say))
     probes_last = sorted(enumerate(lesson.questions), key=lambda each: each[1].probe is not None)
-    steps += [_question(question, _step_id(index), brief) for index, question in probes_last]
-    steps.append({"step_id": "finish", "title": "Finished", "content_blocks": ["That is the end of this lesson."]})
+    steps += [_question(question, _step_id(index), brief, say) for index, question in probes_last]
+    steps.append({"step_id": "finish", "title": say.finished, "content_blocks": [say.end]})
     activity = {
         "title": title,
         "description": _line(skill.summary),
@@ -78,7 +80,7 @@ def _step_id(part: Part) -> str:
 
 
 def _explanation(lesson: Lesson) -> list[str]:
-    blocks = [_markdown(paragraph) for paragraph in lesson.explanation]
+    blocks = [_no_files(marks.with_listings(paragraph)) for paragraph in lesson.explanation]
     for quotation in lesson.quotations:
         if text := _inline(quotation.text):
             cite = _inline(quotation.cite)
@@ -86,9 +88,9 @@ def _explanation(lesson: Lesson) -> list[str]:
     return list(filter(None, blocks))
 
 
-def _chart(chart: Chart) -> Data:
+def _chart(chart: Chart, say: Phrases) -> Data:
     numbered = charts.labels(chart) is None
-    rows = [("Item", chart.unit.strip() or "Value")]
+    rows = [(say.item, chart.unit.strip() or say.value)]
     for number, point in enumerate(chart.points, 1):
         rows.append((f"({number}) {point.label}" if numbered else point.label, charts.figure(point.value)))
     lines = ["| " + " | ".join(_cell(cell) for cell in row) + " |" for row in rows]
@@ -97,12 +99,12 @@ def _chart(chart: Chart) -> Data:
     title, cite = _inline(chart.title), _inline(chart.cite)
     blocks = [
         (f"### {title}\n\n" if title else "") + f"![{_line(described)}](media/{charts.file_name(chart)})",
-        "\n".join([lines[0], "|---|---|", *lines[1:]]) + (f"\n\nSource: {cite}" if cite else ""),
+        "\n".join([lines[0], "|---|---|", *lines[1:]]) + (f"\n\n{say.source} {cite}" if cite else ""),
     ]
-    return {"step_id": "chart", "title": abridged(_line(chart.title)) or "Chart", "content_blocks": blocks}
+    return {"step_id": "chart", "title": abridged(_line(chart.title)) or say.chart, "content_blocks": blocks}
 
 
-def _question(question: Question, step_id: str, brief: Brief) -> Data:
+def _question(question: Question, step_id: str, brief: Brief, say: Phrases) -> Data:
     answer, hint = _line(question.answer), _markdown(question.hint)
     solution = _markdown(question.solution) or _markdown(question.answer)
     if cite := _inline(question.cite):
@@ -110,13 +112,13 @@ def _question(question: Question, step_id: str, brief: Brief) -> Data:
     wrong = {_line(each.text): _line(each.misconception) for each in question.wrong}
     wrong = {label: idea for label, idea in wrong.items() if label and label != answer}
     if question.choices and wrong and answer:
-        sorting, others = _choices(answer, wrong, f"{SECTION}:{step_id}")
+        sorting, others = _choices(answer, wrong, f"{SECTION}:{step_id}", say)
     else:
-        sorting, others = _own_words(answer)
-    transitions = {"correct": {"content_blocks": [f"Yes. {solution}".strip()]}, **others}
+        sorting, others = _own_words(answer, say)
+    transitions = {"correct": {"content_blocks": [f"{say.right} {solution}".strip()]}, **others}
     step = {
         "step_id": step_id,
-        "title": abridged(_line(question.text)) or step_id,
+        "title": abridged(_line(marks.unmarked(question.text))) or step_id,
         "level": question.level,
         "probe": question.probe,
     }
@@ -125,11 +127,11 @@ def _question(question: Question, step_id: str, brief: Brief) -> Data:
         "hints": [{"attempt": 2 if brief.learners == "advanced" else 1, "text": hint}] if hint else None,
         "solution": solution,
     }
-    asking = _filled(step) | {"question": _markdown(question.text)} | sorting | _filled(helping)
+    asking = _filled(step) | {"question": _no_files(marks.with_listings(question.text))} | sorting | _filled(helping)
     return asking | {"buckets": list(transitions), "transitions": transitions}
 
 
-def _choices(answer: str, wrong: dict[str, str], key: str) -> tuple[Data, Data]:
+def _choices(answer: str, wrong: dict[str, str], key: str, say: Phrases) -> tuple[Data, Data]:
     """How answers are sorted, and the transitions for wrong ones. Choices that show one mistake share a bucket."""
     ideas = dict.fromkeys(filter(None, wrong.values()))
     buckets = {idea: f"mistake_{number}" for number, idea in enumerate(ideas, 1)}
@@ -139,28 +141,26 @@ def _choices(answer: str, wrong: dict[str, str], key: str) -> tuple[Data, Data]:
         bucket: {
             "misconception": idea,
             "score": 0,
-            "content_blocks": [f"Not quite. Watch out for this mistaken idea: “{_inline(idea)}”"],
+            "content_blocks": [f"{say.wrong} {say.mistaken.format(_inline(idea))}"],
             "next_section_and_step": key,
         }
         for idea, bucket in buckets.items()
     }
     instructions = wording.for_model(" ".join([*told, "Anything else is incorrect."]))
     sorting = {"choices": choices, "shuffle": True, "tokens_for_ai": instructions}
-    return sorting, transitions | {"incorrect": {"content_blocks": ["Not quite."]}}
+    return sorting, transitions | {"incorrect": {"content_blocks": [say.wrong]}}
 
 
-def _own_words(answer: str) -> tuple[Data, Data]:
+def _own_words(answer: str, say: Phrases) -> tuple[Data, Data]:
     """The instructions say nothing but the model answer, or the grader would not compare answers with it."""
     sorting: Data = {"match": {"correct": [answer]}} if 0 < len(answer.split()) <= SHORT_ANSWER_WORDS else {}
     sorting["tokens_for_ai"] = wording.for_model(f"Model answer: {answer}") if answer else ""
-    nudge = {"content_blocks": ["Have a go at the question. One sentence is enough."], "counts_as_attempt": False}
-    return sorting, {"incorrect": {"content_blocks": ["Not quite."]}, "off_topic": nudge}
+    nudge = {"content_blocks": [say.nudge], "counts_as_attempt": False}
+    return sorting, {"incorrect": {"content_blocks": [say.wrong]}, "off_topic": nudge}
 
 
 def _markdown(text: str) -> str:
-    # Even a lone dollar sign is escaped, since with one in the text beside it, it could make a formula.
-    markdown = _no_files(wording.from_text(text).markdown)
-    return markdown.replace("$", r"\$") if text.count("$") == 1 else markdown
+    return _no_files(marks.prose(text))
 
 
 def _inline(text: str) -> str:

@@ -40,7 +40,7 @@ PIECES = [
     *"\n\n  \t\\`*_$#>|-=:{}[]()<&~!'\"\x00\x85\u2028",
     *["{{username}}", "{{metadata.key}}", "metadata.key", "{% if x %}", "{{else}}", "media/a.png", "word", "1.", "yes"],
     *["![a](http://example.org/a.png)", "[a](b)", "<http://example.org>", "<img src=a>", "&amp;", "\n---\n", "```"],
-    "\npre_script: x\n",
+    *["\npre_script: x\n", "`", "`", "**", "`<img src=a>`", "`$a`", "`{{username}}`", "\n```\n"],
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=7).map(lambda pieces: "".join([*pieces, "z"]))
 
@@ -55,7 +55,7 @@ def shown(markdown):
 
 
 def letters(text):
-    return re.sub("[\\s\x00\u2060]", "", text)
+    return re.sub("[\\s\x00\u2060`*]", "", text)
 
 
 def test_a_lesson_becomes_a_sound_activity_with_its_probe_last():
@@ -81,6 +81,21 @@ def test_redoing_a_question_changes_only_its_step():
     changed = [key for key in before if before[key] != after[key]]
     assert [part_at(LESSON, key) for key in changed] == [1]
     assert [part_at(LESSON, key) for key in ("lesson:finish", "lesson:chart", "question_3")] == [None] * 3
+
+
+def test_code_and_bold_are_shown_as_such():
+    text = "**Note:** `echo $a <b> $c` costs $1, and 2**3 is not 3**2.\n```bash\n  ls *.md # <i>\n```"
+    page = render(steps_of(Lesson(explanation=[text], questions=[CHOICE]))["lesson:explanation"].content_blocks[0].text)
+    assert "<strong>Note:</strong> <code>echo $a &lt;b&gt; $c</code> costs $1, and 2**3 is not 3**2." in page
+    assert ">  ls *.md # &lt;i&gt;\n</code></pre>" in page
+
+
+def test_fixed_phrases_are_in_the_lessons_language():
+    spanish = Lesson(
+        explanation=["El aire que sube se enfría y el vapor se condensa en las nubes."], questions=[CHOICE]
+    )
+    assert steps_of(spanish)[key_of(0)].transitions["incorrect"].content_blocks[0].text == "No exactamente."
+    assert steps_of(LESSON)[key_of(0)].transitions["incorrect"].content_blocks[0].text == "Not quite."
 
 
 def test_only_a_fallback_is_marked():
@@ -123,11 +138,11 @@ def test_a_models_text_stays_text(text, other):
         ]
         assert "LEAK" not in templates.for_model(step.tokens_for_ai, NAMES)
     for tags, words in map(shown, written):
-        assert tags <= {"p", "br", "blockquote"}
+        assert tags <= {"p", "br", "blockquote", "code", "pre", "strong"}
         assert letters(text) in letters(words)
     picture, table = (shown(block.text) for block in chart.content_blocks)
-    assert picture[0] == {"h3", "p", "img"}
-    assert table[0] == {"table", "thead", "tbody", "tr", "th", "td", "p"}
+    assert picture[0] - {"code", "strong"} == {"h3", "p", "img"}
+    assert table[0] - {"code", "strong"} == {"table", "thead", "tbody", "tr", "th", "td", "p"}
     assert letters(text).replace("|", "¦") in letters(table[1])
 
 
