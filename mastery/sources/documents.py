@@ -13,14 +13,14 @@ class Unreadable(ValueError):
 @dataclass(frozen=True)
 class Excerpt:
     source: str
-    page: int
+    page: int  # 0 in a lesson, which has no pages
     heading: str
     text: str
 
     @property
     def cite(self) -> str:
         place = "slide" if self.source.lower().endswith(".pptx") else "p."
-        return f"{self.source}, {place} {self.page}"
+        return f"{self.source}, {place} {self.page}" if self.page else self.source
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The sources that are kept with a course. Only their text is stored."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -61,4 +62,4 @@ def _told(title: str, version_id: int) -> Document:
             if step.question:
                 break
     passages = gather(title, paragraphs)
-    return Document(title, passages[-1].page if passages else 0, passages)
+    return Document(title, passages[-1].page if passages else 0, [replace(each, page=0) for each in passages])

@@ -93,5 +93,6 @@ def test_teaching_material_has_no_answers(teacher):
     slug = activities.publish(text, owner=teacher).activity.slug
     course = publishing.create(Outline(title="Fractions", activities=[ActivityEntry(id="a", slug=slug)]), teacher)
     publishing.publish(course, teacher)
-    told = Excerpt("Lesson", 1, "Halves", "Halves are equal parts.")
+    told = Excerpt("Lesson", 0, "Halves", "Halves are equal parts.")
+    assert told.cite == "Lesson"
     assert storing.teaching_material(course) == [Document("Lesson", 1, [told])]
