@@ -73,7 +73,10 @@ def test_each_workbook_holds_what_its_csv_does(lessons, client):
 def test_the_page_and_the_file_agree_on_a_pass_that_rests_on_a_provisional_grade(lessons, client):
     def verdicts():
         query = {"activity": "halves", "learner": "Finisher"}
-        return ">Passed</span>" in text_of(client, "report", **query), rows(client, "report", **query)[0]["Passed"]
+        shown = ">Passed</span>" in text_of(client, "report", **query)
+        link = lessons.assignment()
+        assert (">Passed</span>" in client.get(reverse("assignment", args=[link.code])).text) == shown
+        return shown, rows(client, "report", **query)[0]["Passed"]
 
     assert "No pass mark" in text_of(client, "report")
     lessons.offering.assignments.update(pass_mark=100)

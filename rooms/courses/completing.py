@@ -12,7 +12,6 @@ from mastery.definition import Outline
 from mastery.models import Completion, Course, CourseVersion, Mastery, Offering
 from people.models import Enrolment, User
 from rooms.models import Assignment, Membership, Run
-from rooms.results import rule
 from rooms.results.rows import Row, rows_of
 
 
@@ -26,18 +25,7 @@ class Needs(NamedTuple):
 
 def passed(row: Row) -> bool:
     """Whether a required activity is passed: it ended, and met the pass mark if there is one."""
-    return _meets(row, row.terms.pass_mark)
-
-
-def _meets(row: Row, pass_mark: int | None) -> bool:
-    result = row.result
-    if result.status != rule.COMPLETED:
-        return False
-    if pass_mark is None or not result.visited:
-        return True
-    # The mark must hold whatever a teacher makes of the grades that are still provisional.
-    certain = max(0, (result.score or 0) - result.provisional / len(result.visited))
-    return (rule.percent(certain) or 0) >= pass_mark
+    return row.surely_passed
 
 
 def after_run(run: Run) -> None:
@@ -147,7 +135,7 @@ class _Work:
 
     @staticmethod
     def _passed(row: Row, current: bool, pass_mark: int | None) -> bool:
-        return passed(row) if current else _meets(row, pass_mark)
+        return passed(row) if current else row.meets(pass_mark)
 
     def rows(self) -> dict[tuple[int, str], list[Row]]:
         if self._rows is None:

@@ -70,6 +70,20 @@ class Row:
     def overdue(self) -> bool:
         return self.standing.overdue and not self.sat_through
 
+    @property
+    def surely_passed(self) -> bool:
+        return self.meets(self.terms.pass_mark)
+
+    def meets(self, pass_mark: int | None) -> bool:
+        result = self.result
+        if result.status != rule.COMPLETED:
+            return False
+        if pass_mark is None or not result.visited:
+            return True
+        # The mark must hold whatever a teacher makes of the grades that are still provisional.
+        certain = max(0, (result.score or 0) - result.provisional / len(result.visited))
+        return (rule.percent(certain) or 0) >= pass_mark
+
 
 def rows_of(
     assignments: Iterable[Assignment], student: User | None = None, pooled: bool = True, among: Students = None
