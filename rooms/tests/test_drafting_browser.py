@@ -66,3 +66,12 @@ def test_from_an_upload_to_a_published_course(site, site_model, admin_page):
     press("Publish")
     expect(page.get_by_text("Version 1, published")).to_be_visible()
     expect(page.get_by_role("link", name="Make a class")).to_be_visible()
+
+
+def test_the_site_menu_closes_on_escape_and_on_a_click_outside(site, admin_page):
+    admin_page.goto(f"{site.url}/admin/courses/")
+    for leave in (lambda: admin_page.keyboard.press("Escape"), admin_page.locator("h1").click):
+        admin_page.locator(".top-menu summary").click()
+        expect(admin_page.get_by_role("link", name="Model usage")).to_be_visible()
+        leave()
+        expect(admin_page.get_by_role("link", name="Model usage")).to_be_hidden()
