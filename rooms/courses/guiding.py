@@ -124,7 +124,9 @@ def _towards_a_skill(course: Map) -> Next | None:
         for task in unplayed[: unplayed.index(teaching)]:
             if task.part.required and not task.skills:
                 return Next("activity", task.title, _("This comes next in the course."), task=task)
-        return Next("activity", teaching.title, _("It teaches “%s”.") % skill.title + " " + why, skill, teaching)
+        if teaching.title != skill.title:
+            why = _("It teaches “%s”.") % skill.title + " " + why
+        return Next("activity", teaching.title, why, skill, teaching)
     return Next("practice", skill.title, why, skill)
 
 

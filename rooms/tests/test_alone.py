@@ -72,7 +72,8 @@ def test_from_a_goal_through_the_quiz_to_the_same_map_on_another_device(learner,
     quiz(later, goal).says("No")
     assert (state(learner, "wholes"), state(learner, "halves")) == ("mastered", "learning")
     page = later.get(goal.get_absolute_url(), follow=True).text
-    assert "Placement quiz" not in page and "It teaches “Halves”" in page and "no teacher checks" in page
+    assert "Placement quiz" not in page and "no teacher checks" in page
+    assert "Halves" in page.partition("What to do next")[2].partition("</h2>")[0] and "It teaches" not in page
     assert later.get("/").text.count("You know 1 of 3 skills") == 1
 
 

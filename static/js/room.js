@@ -68,7 +68,7 @@ function stopFollowing() {
 
 function showRun() {
   reply.show(run);
-  byId("section").textContent = run.section ?? "";
+  byId("section").textContent = run.section === byId("room-title").textContent ? "" : (run.section ?? "");
   byId("progress").hidden = run.progress === null || (run.ended && run.status !== "completed");
   byId("progress").value = run.status === "completed" ? 1 : (run.progress ?? 0);
   byId("board").hidden = !run.board;
