@@ -54,5 +54,5 @@ PHRASES = {
 
 
 def phrases_for(lesson: Lesson) -> Phrases:
-    texts = [*lesson.explanation, *(each.text for each in (*lesson.quotations, *lesson.questions))]
+    texts = lesson.explanation + [each.text for each in lesson.quotations] + [each.text for each in lesson.questions]
     return PHRASES.get(grounding.language(" ".join(texts)), PHRASES["English"])
