@@ -77,8 +77,9 @@ class Writer:
         faults = checking.of_chart(chart, self.skill.passages)
         if chart is None or faults:
             return None, faults
-        found = grounding.figure_in(chart.points[0].label, chart.points[0].value, self.skill.passages)
-        return chart.model_copy(update={"cite": found.cite[:LONGEST_LINE] if found else ""}), []
+        found = [grounding.figure_in(point.label, point.value, self.skill.passages) for point in chart.points]
+        cites = dict.fromkeys(passage.cite for passage in found if passage)
+        return chart.model_copy(update={"cite": "; ".join(cites)[:LONGEST_LINE]}), []
 
     def question(
         self, slot: Slot, fact: Fact, taught: Sequence[str], others: Sequence[Question], again: Again = FIRST_TIME
