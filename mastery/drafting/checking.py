@@ -61,6 +61,14 @@ def of_wording(question: Question, others: Sequence[Question]) -> list[str]:
     return [fault for fault, found in faults.items() if found]
 
 
+def of_figures(question: Question, evidence: str) -> list[str]:
+    """A model knows figures that the lesson has not given."""
+    figures = grounding.numbers(question.answer)
+    if figures and figures.isdisjoint(grounding.numbers(f"{question.text} {evidence}")):
+        return ["The answer has a figure that the fact does not give. Ask about just what the fact says."]
+    return []
+
+
 def tells_by_length(question: Question) -> bool:
     longest = max((len(each.text) for each in question.wrong), default=0)
     return question.choices and len(question.answer) > 1.6 * longest + 15

@@ -84,7 +84,8 @@ class Writer:
     def question(
         self, slot: Slot, fact: Fact, taught: Sequence[str], others: Sequence[Question], again: Again = FIRST_TIME
     ) -> tuple[Question | None, list[str]]:
-        lines = [_material(" ".join(taught)), f"Fact: {_inert(fact.text)}"]
+        around = next((each.text for each in self.passages if grounding.is_quoted(fact.text, [each])), " ".join(taught))
+        lines = [_material(around[:READ_BUILTIN]), f"Fact: {_inert(fact.text)}"]
         if self.brief.learners != "neutral":
             lines.append(_wording()["questions_for"][self.brief.learners])
         # Left to itself, a small model asks for the fact again and describes no situation.
@@ -94,17 +95,21 @@ class Writer:
         if question is None:
             return None, ["It needs a Question line and a short Answer line."]
         sources = grounding.closest(f"{fact.text} {question.text}", self.facts)[:2]
+        solution = _solution(question, fact)
         question = question.model_copy(
             update={
                 "level": slot.level,
                 "probe": slot.probe,
                 "hint": self._hint(question),
-                "solution": question.solution or _solution(question, fact),
-                "cite": (fact.cite or (sources[0].cite if sources else ""))[:LONGEST_LINE],
+                "solution": solution,
+                "cite": fact.cite[:LONGEST_LINE] if solution.endswith(fact.text) else "",  # never for a model's words
             }
         )
         evidence = " ".join(dict.fromkeys(each.text[: grounding.LONGEST] for each in (*sources, fact)))
-        return question, checking.of_wording(question, others) or checking.of_key(question, evidence)
+        faults = checking.of_wording(question, others)
+        if slot.task != "apply":  # where the answer may be worked out
+            faults += checking.of_figures(question, f"{around} {evidence}")
+        return question, faults or checking.of_key(question, evidence)
 
     def _hint(self, question: Question) -> str:
         """The model's hint or, if that tells too much, one that rules out a wrong answer."""
@@ -141,7 +146,9 @@ def _wording() -> dict[str, Any]:
 
 
 def _solution(question: Question, fact: Fact) -> str:
-    """The fact that the question rests on, or the answer first if the fact does not hold it."""
+    """The fact that the question rests on, after the model's reason, or its answer if the fact does not hold that."""
+    if question.solution:
+        return f"{question.solution} {fact.text}" if fact.cite else question.solution
     if grounding.share(question.answer, fact.text) >= 0.7:
         return fact.text
     return f"{question.answer.rstrip('.')}. {fact.text}"

@@ -59,11 +59,10 @@ def redo(skill: PlannedSkill, brief: Brief, lesson: Lesson, step_key: str, instr
         old = questions.pop(part)
         task = "explain" if not old.choices else "apply" if old.level == "apply" else "understand"
         taught = [*lesson.explanation, *(each.text for each in lesson.quotations)]
-        known = [Fact(text) for text in grounding.sentences("\n\n".join(taught))] + writer.facts
+        known = writer.facts or [Fact(text) for text in grounding.sentences("\n\n".join(taught))]
         fact = grounding.closest(f"{instruction} {old.solution}", known or [Fact(old.answer)])[0]
-        ask = partial(
-            writer.question, Slot(task, old.level, old.probe), Fact(fact.text[:LONGEST_LINE]), taught, questions
-        )
+        fact = Fact(fact.text[:LONGEST_LINE], fact.cite)
+        ask = partial(writer.question, Slot(task, old.level, old.probe), fact, taught, questions)
         if new := _checked(f"Question {part + 1}", ask, problems, Again(instruction=instruction, before=old.text)):
             change = {"questions": [*questions[:part], new, *questions[part:]]}
     else:
@@ -111,12 +110,14 @@ def _lesson(writer: Writer, problems: list[str], progress: Callable[[int, int], 
 
 
 def _anchors(explanation: Sequence[str], source: Sequence[Fact]) -> list[Fact]:
-    """A different fact for each question: the explanation's that the source bears out, then the source's own."""
+    """A different fact for each question. The source's own words come first, since the explanation may be wrong.
+
+    Those that the explanation retells are best, because they are on the skill and have been taught.
+    """
+    told = " ".join(explanation)
+    retold = sorted(source, key=lambda fact: -grounding.share(fact.text, told))
     said = [Fact(text) for text in grounding.sentences("\n\n".join(explanation)) if grounding.is_statement(text)]
-    whole = " ".join(fact.text for fact in source)
-    borne_out = [fact for fact in said if grounding.share(fact.text, whole) >= checking.LEAST_GROUNDED]
-    fresh = [fact for fact in source if all(grounding.share(fact.text, each.text) < 0.6 for each in borne_out)]
-    return [*borne_out, *fresh, *(fact for fact in said if fact not in borne_out)]
+    return retold if len(retold) >= len(SLOTS) else [*retold, *said]
 
 
 def _checked(

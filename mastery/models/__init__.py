@@ -1,7 +1,7 @@
 from mastery.models.courses import Course, CourseVersion, Item, Offering, Part, Skill
 from mastery.models.evidence import Completion, Evidence, Mastery
-from mastery.models.sources import Passage, Source
 from mastery.models.replies import CachedReply
+from mastery.models.sources import Passage, Source
 
 __all__ = [
     "CachedReply",

@@ -1,4 +1,3 @@
-import json
 import random
 from pathlib import Path
 
@@ -169,14 +168,23 @@ def test_replies_are_read_leniently_and_never_raise():
         )
 
 
-def test_the_built_in_models_recorded_replies_make_a_lesson(db, monkeypatch):
+def test_the_built_in_models_recorded_replies_make_a_lesson(db):
     """The grader's verdicts on each question were recorded with the replies."""
     recorded = Path(__file__).parent / "recorded"
-    verdicts = json.loads((recorded / "tides-verdicts.json").read_bytes())
-    monkeypatch.setattr(checking, "of_key", lambda question, evidence: verdicts[question.text])
     with replaying(recorded / "tides.jsonl"):
         drafted = writing.write(SKILL, Brief())
     assert drafted.how != "fallback"
     assert [each.probe for each in drafted.lesson.questions] == PROBES
     assert all(each.hint and each.solution and each.wrong for each in drafted.lesson.questions)
     assert drafted.lesson.quotations[0].text in TIDES.text
+
+
+def test_questions_rest_on_the_source_and_only_its_own_words_are_cited(model):
+    questions = writing.write(SKILL, Brief()).lesson.questions
+    own_words = tuple(grounding.sentences(TIDES.text))
+    assert all(each.cite == TIDES.cite and each.solution.endswith(own_words) for each in questions)
+
+
+@pytest.mark.parametrize(("answer", "faults"), [("16 metres", 0), ("435 metres", 1), ("Very far", 0)])
+def test_an_answers_figure_must_be_in_the_source(answer, faults):
+    assert len(checking.of_figures(question("What is Fundy's range?", answer), TIDES.text)) == faults
