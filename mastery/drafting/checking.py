@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_uppercase
 
 from activities.engine import TurnFailed
 from activities.grading import decide
-from mastery.drafting import grounding
+from activities.llm import prompts
+from activities.llm.gateway import RequestRefused
+from mastery.drafting import asking, grounding
 from mastery.drafting.lesson import Chart, Lesson, Question
 from mastery.sources.reading import Excerpt
 
 LEAST_GROUNDED = 0.35  # of an explanation's words that are in the source
 LEAST_POINTS = 3
 SAME = 0.8
+LETTER_TOKENS = 4
 POINTS_AWAY = re.compile(
     r"\b(?:the|this) (?:passage|material above|given fact|text above|example above)\b(?! of)"
     r"|\b(?:in|from) the (?:text|material|example)\s*[?.,]|\bthe (?:text|material) (?:says|states)",
@@ -97,9 +101,22 @@ def _of_choices(question: Question, evidence: str) -> list[str]:
     # In alphabetical order, so that the key's place says nothing.
     options = sorted([question.answer, *(each.text for each in question.wrong)])
     picked = decide(PICK, {}, options, evidence, question=question.text, roles=dict.fromkeys(options, "other")).option
-    if picked != question.answer:
+    if picked != question.answer and _sat(question.text, options, evidence) != question.answer:
         return [f"By the source, “{picked}” could be right. Only the answer may be right."]
     return []
+
+
+def _sat(question: str, options: list[str], evidence: str) -> str | None:
+    """A second opinion, from the model as a student: the grader is apt to pick any choice whose words it has seen."""
+    lettered = dict(zip(ascii_uppercase, options, strict=False))
+    choices = "\n".join(f"{letter}. {option}" for letter, option in lettered.items())
+    messages = prompts.messages("lesson_check", facts=evidence, question=question, choices=choices)
+    try:
+        reply = asking.ask("lesson_check", messages, LETTER_TOKENS, begin="Answer:")
+    except RequestRefused:
+        return None
+    letter = re.match(r"(?:Answer)?\W*([A-Z])\b", reply)
+    return lettered.get(letter[1]) if letter else None
 
 
 def _of_own_words(question: Question) -> list[str]:

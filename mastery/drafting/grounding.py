@@ -14,7 +14,7 @@ FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 STEM = 5
 BEARS = 0.5  # of the best passage's bearing on a skill
-SHORTEST, LONGEST = 30, 400
+SHORTEST, LONGEST = 30, 500
 COMMON = {
     "English": "the and of to is that are with for from this which when what how why does can will its not you they "
     "has have was were been shall any all each their there than then into also about because think such may but",

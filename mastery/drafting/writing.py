@@ -114,8 +114,7 @@ def _anchors(explanation: Sequence[str], source: Sequence[Fact]) -> list[Fact]:
 
     Those that the explanation retells are best, because they are on the skill and have been taught.
     """
-    told = " ".join(explanation)
-    retold = sorted(source, key=lambda fact: -grounding.share(fact.text, told))
+    retold = grounding.closest(" ".join(explanation), source)
     said = [Fact(text) for text in grounding.sentences("\n\n".join(explanation)) if grounding.is_statement(text)]
     return retold if len(retold) >= len(SLOTS) else [*retold, *said]
 

@@ -188,3 +188,9 @@ def test_questions_rest_on_the_source_and_only_its_own_words_are_cited(model):
 @pytest.mark.parametrize(("answer", "faults"), [("16 metres", 0), ("435 metres", 1), ("Very far", 0)])
 def test_an_answers_figure_must_be_in_the_source(answer, faults):
     assert len(checking.of_figures(question("What is Fundy's range?", answer), TIDES.text)) == faults
+
+
+@pytest.mark.parametrize(("letter", "faults"), [("A", 0), ("B", 1), ("Perhaps", 1)])
+def test_a_choice_that_the_grader_doubts_gets_a_second_opinion(model, letter, faults):
+    model.script("It is too hot", f"Answer: {letter}")
+    assert len(checking.of_key(question(), TIDES.text)) == faults
