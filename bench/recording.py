@@ -53,7 +53,11 @@ def recording(path: Path) -> Iterator[None]:
         keep([given, named], option=decision.option, probabilities=decision.probabilities, sure=decision.sure)
         return decision
 
-    with patch.object(asking, "fetch", fetch_and_keep), patch.object(checking, "decide", decide_and_keep):
+    with (
+        patch.object(asking, "_recall", return_value=None),  # A cached reply would be missing from the recording.
+        patch.object(asking, "fetch", fetch_and_keep),
+        patch.object(checking, "decide", decide_and_keep),
+    ):
         yield
 
 

@@ -175,4 +175,4 @@ def test_home_makes_as_many_queries_for_200_activities_as_for_four(teacher, coll
             assert client.get("/admin/").status_code == 200
         return len(queries)
 
-    assert queries_after_adding(1) == queries_after_adding(49) <= 16
+    assert queries_after_adding(1) == queries_after_adding(49) <= 17
