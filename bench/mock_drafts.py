@@ -37,11 +37,14 @@ def _outline(prompt: str) -> str:
     title = _after("wants a course on: ", prompt) or next(iter(headings), "A short course")
     count, said = int(_after("Plan exactly ", prompt, r"\d+")), _sentences(material)
     names = [*headings[-count:], *ASPECTS, "Questions", "Projects"][:count]
+    parts = re.split(r"^Part \d+:$", material, flags=re.MULTILINE)[1:]
+    if parts:
+        names = [f"{_after('# ', part).rpartition('› ')[2] or 'Part'} ({n})" for n, part in enumerate(parts, 1)]
     lines = [f"Title: {title}", "About: The main ideas, one at a time."]
     for n, name in enumerate(names):
-        summary = next(
-            iter(_sentences(material.partition(f"# {name}\n")[2]) or said[n:]), f"Explain the {name.lower()}."
-        )
+        own = [" ".join(parts[n].replace("# ", "").split())[:300]] if parts else []
+        summaries = own or _sentences(material.partition(f"# {name}\n")[2]) or said[n:]
+        summary = next(iter(summaries), f"Explain the {name.lower()}.")
         lines += [
             f"Skill {n + 1}: {name}",
             f"Summary: {summary}",

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import filterfalse, groupby
+from itertools import groupby
 from pathlib import PurePath
 from textwrap import shorten
 from typing import Literal
@@ -16,8 +15,9 @@ from mastery.definition import Criticality
 from mastery.drafting import asking, outline_reply
 from mastery.drafting.brief import LONGEST_SUMMARY, LONGEST_TITLE, MOST_SKILLS, Brief, Kind, Plan, PlannedSkill
 from mastery.drafting.outline_reply import Proposal, Proposed
-from mastery.sources import retrieving
+from mastery.sources import dividing, retrieving
 from mastery.sources.reading import Document, Excerpt
+from mastery.sources.words import Index
 
 PROMPT = "outline"
 # A small model writes in English unless it has first named another language.
@@ -26,16 +26,21 @@ FEWEST, MOST, MOST_BUILTIN, FOR_A_TOPIC = 3, 8, 4, 4
 # The material earns one more skill at each of these lengths, in characters.
 SIZES = (6000, 15_000, 30_000, 60_000, 120_000)
 READ, READ_BUILTIN = 14_000, 5000
+# The text that one lesson of the built-in model can teach, in characters.
+LESSON_BUILTIN = 3000
 TOKENS, TOKENS_A_SKILL = 100, 110
 LEARNERS = {"novice": "new to the subject", "neutral": "", "advanced": "already familiar with the basics"}
 FROM_A_SOURCE = "Take them from the main points of the source text, from its beginning to its end."
+FROM_PARTS = (
+    "Skill 1 teaches Part 1, Skill 2 teaches Part 2, and so on. Name each skill after the main thing that its part"
+    " explains, in two to six words. Its summary is one short sentence about that part alone."
+    " The course's title covers all the parts."
+)
 FROM_A_TOPIC = "Start with the foundations."
 CRITICALITIES: dict[str, Criticality] = {"cr[ií]ti|essential|high": "critical", "context|background|low": "contextual"}
 KINDS: dict[str, Kind] = {"mix": "mix", "expl": "explanation", "e[xj]erc": "exercise", "chart|gr[aá]": "chart"}
 FIGURES_FOR_A_CHART = 6
 LONGEST_ID = 40
-NUMBERING = re.compile(r"^\d{1,2}(\.\d+)*\.? ")
-APPARATUS = re.compile(r"appendix|preface|(table of )?contents$|index$|references$|bibliography|licen[cs]e$", re.I)
 
 
 def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None = None) -> Plan:
@@ -44,13 +49,15 @@ def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None
     if not documents and not brief.topic:
         raise ValueError("Give a document or a topic.")
     count = skills_wanted(documents, most_skills)
+    parts = _parts(documents, brief, count)
+    count = len(parts) or count
     messages = prompts.messages(
         PROMPT,
-        material=_material(documents, brief),
+        material=_labelled(documents, parts) if parts else _material(documents, brief),
         topic=brief.topic,
         learners=LEARNERS[brief.learners],
         count=str(count),
-        scope=FROM_A_SOURCE if documents else FROM_A_TOPIC,
+        scope=FROM_PARTS if parts else FROM_A_SOURCE if documents else FROM_A_TOPIC,
         language_of="the source text" if documents else "the teacher's request",
     )
     how: Literal["first", "repaired"]
@@ -62,12 +69,12 @@ def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None
         whole = reply.rpartition("\n")[0] if reply.cut_off else reply
         proposal = outline_reply.read(whole)
         proposal.skills = [skill for skill in proposal.skills if skill.summary][:count]
-        if len(proposal.skills) >= min(count, FEWEST):
-            return _plan(proposal, documents, brief).model_copy(update={"how": how})
-        faults = f"It has {len(proposal.skills)} different skills with both a Skill line and a Summary line."
+        if not (faults := _faults(proposal.skills, parts, count)):
+            return _plan(proposal, documents, brief, parts).model_copy(update={"how": how})
         repair = prompts.read(f"{PROMPT}.repair.txt").strip().format(faults=faults, count=count)
         messages = [*messages, {"role": "assistant", "content": whole or BEGIN}, {"role": "user", "content": repair}]
-    return _plan(_from_headings(documents, brief, count), documents, brief).model_copy(update={"how": "fallback"})
+    proposal = _from_parts(parts) if parts else _from_headings(documents, brief, count)
+    return _plan(proposal, documents, brief, parts).model_copy(update={"how": "fallback"})
 
 
 def skills_wanted(documents: Sequence[Document], most_skills: int | None = None) -> int:
@@ -77,19 +84,36 @@ def skills_wanted(documents: Sequence[Document], most_skills: int | None = None)
     return max(1, min(wanted, MOST_SKILLS, most_skills or (MOST_BUILTIN if asking.model().builtin else MOST)))
 
 
+def _room() -> int:
+    return READ_BUILTIN if asking.model().builtin else READ
+
+
+def _fits(passages: list[Excerpt]) -> bool:
+    return sum(len(passage.heading) + len(passage.text) for passage in passages) <= _room()
+
+
+def _parts(documents: list[Document], brief: Brief, count: int) -> list[list[Excerpt]]:
+    """The passages of each skill, when the model cannot read everything. Left to choose, it stays near the start."""
+    if _fits([passage for document in documents for passage in document.passages]) or _on_topic(documents, brief):
+        return []
+    room = LESSON_BUILTIN if asking.model().builtin else retrieving.MOST_CHARACTERS
+    return [dividing.heart(stretch, room) for stretch in dividing.stretches(documents, count)]
+
+
+def _on_topic(documents: list[Document], brief: Brief) -> list[Excerpt]:
+    """A teacher who names a topic wants that part of a long document."""
+    return retrieving.search(documents, brief.topic, retrieving.MOST_PASSAGES)
+
+
 def _material(documents: list[Document], brief: Brief) -> str:
-    room = READ_BUILTIN if asking.model().builtin else READ
     passages = [passage for document in documents for passage in document.passages]
-    if sum(len(passage.heading) + len(passage.text) for passage in passages) <= room:
-        return _text(passages)
-    # A teacher who names a topic wants that part of a long document.
-    if brief.topic and (found := retrieving.search(documents, brief.topic, 8)):
-        return prompts.shorten(_text(found), room)
-    taught = [
-        replace(document, passages=[each for each in document.passages if not _is_apparatus(each)] or document.passages)
-        for document in documents
-    ]
-    return _text(retrieving.overview(taught, room))
+    return _text(passages) if _fits(passages) else prompts.shorten(_text(_on_topic(documents, brief)), _room())
+
+
+def _labelled(documents: list[Document], parts: list[list[Excerpt]]) -> str:
+    shown = (retrieving.overview([Document("", 0, part)], _room() // len(parts)) for part in parts)
+    names = ", ".join(_name(document.name) for document in documents)
+    return "\n\n".join([f"From: {names}", *(f"Part {n}:\n{_text(part)}" for n, part in enumerate(shown, 1))])
 
 
 def _text(passages: list[Excerpt]) -> str:
@@ -99,16 +123,27 @@ def _text(passages: list[Excerpt]) -> str:
     )
 
 
-def _is_apparatus(passage: Excerpt) -> bool:
-    return any(APPARATUS.match(heading.strip()) for heading in passage.heading.split("›"))
+def _faults(skills: list[Proposed], parts: list[list[Excerpt]], count: int) -> str:
+    if len(skills) < (len(parts) or min(count, FEWEST)):
+        return f"It has {len(skills)} different skills with both a Skill line and a Summary line."
+    index = Index(tuple(Excerpt("", 0, "", _text(part)) for part in parts))
+    faults = []
+    for place, skill in enumerate(skills):
+        scores = {part: match.score for part, match in index.matches(f"{skill.title} {skill.summary}").items()}
+        if max(scores.values(), default=0) > 2 * scores.get(place, 0):
+            faults.append(f"Skill {place + 1} must be about Part {place + 1}.")
+    return " ".join(faults)
 
 
-def _plan(proposal: Proposal, documents: list[Document], brief: Brief) -> Plan:
+def _plan(proposal: Proposal, documents: list[Document], brief: Brief, parts: Sequence[list[Excerpt]] = ()) -> Plan:
     skills: list[PlannedSkill] = []
     earlier: dict[int, PlannedSkill] = {}
-    for proposed in proposal.skills:
+    for place, proposed in enumerate(proposal.skills):
         title = Truncator(proposed.title.rstrip(".") or proposed.title).chars(LONGEST_TITLE)
-        passages = retrieving.for_skill(documents, f"{title}. {proposed.summary}") if documents else []
+        if parts and not retrieving.is_short(documents):
+            passages = parts[place]
+        else:
+            passages = retrieving.for_skill(documents, f"{title}. {proposed.summary}")
         skill = PlannedSkill(
             id=_id(title, [each.id for each in skills]),
             title=title[:LONGEST_TITLE],
@@ -125,7 +160,7 @@ def _plan(proposal: Proposal, documents: list[Document], brief: Brief) -> Plan:
         earlier.setdefault(proposed.number, skill)
     if not any(skill.criticality == "critical" for skill in skills):
         skills[0].criticality = "critical"
-    title = proposal.title or brief.topic or _name(documents[0])
+    title = proposal.title or brief.topic or _name(documents[0].name)
     return Plan(title=title[:LONGEST_TITLE], description=proposal.about[:LONGEST_SUMMARY], skills=skills)
 
 
@@ -151,18 +186,32 @@ def _id(title: str, taken: list[str]) -> str:
     return name
 
 
+def _from_parts(parts: list[list[Excerpt]]) -> Proposal:
+    skills: list[Proposed] = []
+    for number, (first, *_) in enumerate(parts, 1):
+        title = dividing.titles(first)[-1] or _name(first.source)
+        title = f"{title} ({number})" if any(skill.title == title for skill in skills) else title
+        skills.append(Proposed(number, title, _opening(first.text)))
+    return Proposal(skills=skills)
+
+
 def _from_headings(documents: list[Document], brief: Brief, count: int) -> Proposal:
     """The longest sections, in their own order. With no headings, a skill for each document, or for the topic."""
     sections: dict[str, str] = {}
     for document in documents:
-        for heading, passages in groupby(filterfalse(_is_apparatus, document.passages), lambda each: each.heading):
-            title = NUMBERING.sub("", " ".join(heading.rpartition("›")[2].split())) or _name(document)
+        for headings, passages in groupby(dividing.teachable(document), dividing.titles):
+            title = headings[-1] or _name(document.name)
             sections[title] = max(sections.get(title, ""), " ".join(each.text for each in passages), key=len)
     longest = sorted(sections, key=lambda title: -len(sections[title]))[:count]
-    titles = [title for title in sections if title in longest] or [" ".join(brief.topic.split()) or _name(documents[0])]
-    openings = [shorten(sections.get(title, "")[:400], 200, placeholder="…") for title in titles]
-    return Proposal(skills=[Proposed(n, title, openings[n - 1]) for n, title in enumerate(titles, 1)])
+    titles = [title for title in sections if title in longest] or [
+        " ".join(brief.topic.split()) or _name(documents[0].name)
+    ]
+    return Proposal(skills=[Proposed(n, title, _opening(sections.get(title, ""))) for n, title in enumerate(titles, 1)])
 
 
-def _name(document: Document) -> str:
-    return " ".join(re.split(r"[-_\s]+", PurePath(document.name).stem)).strip() or "Document"
+def _opening(text: str) -> str:
+    return shorten(text[:400], 200, placeholder="…")
+
+
+def _name(filename: str) -> str:
+    return " ".join(re.split(r"[-_\s]+", PurePath(filename).stem)).strip() or "Document"

@@ -1,9 +1,9 @@
-"""Printed lines as paragraphs, without running headers, page numbers, contents or hyphenation."""
+"""Printed lines as paragraphs, without running headers, page numbers, footnotes, contents or hyphenation."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mastery.sources.passages import Paragraph, tidy
@@ -14,12 +14,16 @@ _LEADERS = re.compile(r"(\. ?){5}\s*[\divx][\divx, ]{0,30}$")
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _CHAPTER = re.compile(r"(\w+ )\d+\. .{10}")
 _BROKEN = re.compile(r"([^\W\d_]{1,40})[-\xad‐]\n([^\W\d_]+)")
+_PROMPT = re.compile(r"(>|>>>|\$) \S")
+_SENTENCE_END = re.compile(r"[.!?][\"”’)]?( |$)")
 LARGER = 1.12
 
 
 class Line(NamedTuple):
     text: str
     size: float
+    # Numbers in smaller type, each with the place where it ends. They may be marks of footnotes.
+    small: tuple[tuple[str, int], ...] = ()
 
 
 def paragraphs_of(pages: list[list[Line]]) -> Iterator[Paragraph]:
@@ -28,10 +32,12 @@ def paragraphs_of(pages: list[list[Line]]) -> Iterator[Paragraph]:
         sizes[line.size] += len(line.text)
     body = sizes.most_common(1)[0][0]
     levels = {size: place for place, size in enumerate(sorted(sizes, reverse=True), 1) if size > body * LARGER}
-    pages = [[] if _is_contents(page) else page for page in _without_margins(pages, body)]
+    pages = [[] if _is_contents(page) else _without_notes(page, body) for page in _without_margins(pages, body)]
     lengths = sorted(len(line.text) for page in pages for line in page)
     full = lengths[len(lengths) * 4 // 5] * 0.8 if lengths else 0
     words = set(re.findall(r"[\w-]+", " ".join(line.text for page in pages for line in page).lower()))
+    for page, following in pairwise(pages):
+        _finish_sentence(page, following, full)
     for number, page in enumerate(pages, 1):
         runs = [
             (level, [line.text for line in run]) for level, run in groupby(page, lambda line: levels.get(line.size, 0))
@@ -77,6 +83,43 @@ def _without_margins(pages: list[list[Line]], body: float) -> list[list[Line]]:
     ]
 
 
+def _without_notes(page: list[Line], body: float) -> list[Line]:
+    """A footnote is in small type at the foot, and starts with a number that is a mark in the text above."""
+    foot = max((place + 1 for place, line in enumerate(page) if line.size >= body * 0.95), default=0)
+    marks = {number for line in page[:foot] for number, _end in line.small}
+    notes = {place: number for place in range(foot, len(page)) if (number := page[place].text.split()[0]) in marks}
+    kept = []
+    for line in page[: min(notes, default=len(page))]:
+        text = line.text
+        for number, end in reversed(line.small):
+            # A power follows a short symbol, and a mark a word or its punctuation.
+            before = text[: end - len(number)].rstrip()
+            if number in notes.values() and re.search(r"([^\W\d]{3}\)?|[.,;:’”]|\(\))$", before):
+                text = before + text[end:]
+        kept.append(Line(text, line.size))
+    return kept
+
+
+def _finish_sentence(page: list[Line], following: list[Line], full: float) -> None:
+    """Moves the end of a sentence back to the page where it began."""
+    if not page or not following or page[-1].size != following[0].size or not following[0].text[0].islower():
+        return
+    if len(page[-1].text) < full or _SENTENCE_END.search(page[-1].text[-2:]):
+        return
+    for place, line in enumerate(following):
+        if end := _SENTENCE_END.search(line.text):
+            rest = line.text[end.end() :]
+            page += [*following[:place], Line(line.text[: end.end()].strip(), line.size)]
+            # What is left of the line is no sign that its paragraph has ended.
+            left = following[place + 1 :]
+            if rest and left and len(line.text) >= full and left[0].size == line.size and rest[-1] != "-":
+                rest = f"{rest} {left.pop(0).text}"
+            following[:] = [Line(rest, line.size)] * bool(rest) + left
+            return
+        if len(line.text) < full:
+            return
+
+
 def _is_contents(page: list[Line]) -> bool:
     """An index looks the same. A worksheet's dotted lines end in no number."""
     return sum(bool(_LEADERS.search(line.text[-60:])) for line in page) >= max(3, len(page) / 3)
@@ -91,6 +134,6 @@ def _joined(lines: list[str], full: float, words: set[str]) -> Iterator[str]:
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         held.append(line)
         runs_on = len(line) >= full or (line[-1] in "-\xad" and following[:1].islower())
-        if not following or not runs_on or LIST_ITEM.match(following):
+        if not following or not runs_on or LIST_ITEM.match(following) or _PROMPT.match(following):
             yield tidy(_BROKEN.sub(mended, "\n".join(held)).replace("\n", " "))
             held = []

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from mastery.sources import limits
 from mastery.sources.documents import Unreadable
-from mastery.sources.layout import Line
+from mastery.sources.layout import LARGER, Line
 
 # It warns of every flaw that it works round.
 logging.getLogger("pypdf").setLevel(logging.ERROR)
@@ -66,8 +66,14 @@ def _lines(page: Any, deadline: float, space_width: int | None) -> list[Line]:
 
     spacing = {"space_width": space_width} if space_width else {}
     page.extract_text(visitor_text=note, visitor_operand_before=check_time, **spacing)
-    return [
-        Line(text, round(max(parts, key=lambda part: len(part[0].strip()))[1], 1))
-        for parts in lines
-        if (text := " ".join("".join(part for part, _size in parts).split()))
-    ]
+    return [_line(parts) for parts in lines if any(part.strip() for part, _size in parts)]
+
+
+def _line(parts: list[tuple[str, float]]) -> Line:
+    size = max(parts, key=lambda part: len(part[0].strip()))[1]
+    text, small = "", []
+    for part, own_size in parts:
+        text += part
+        if own_size * LARGER < size and (number := part.strip()).isdigit():
+            small.append((number, len(" ".join(text.split()))))
+    return Line(" ".join(text.split()), round(size, 1), tuple(small))

@@ -40,6 +40,8 @@ def _title(lines: list[str]) -> str:
     if len(lines) == 2 and _RULE.fullmatch(lines[1]):
         return line
     alone = len(lines) == 1 and len(line) <= 60 and line[-1] not in ".,;:!。" and "=" not in line
+    # “The tenant shall” starts a sentence that a list completes.
+    alone = alone and not re.search(r"\b(shall|must|will|may)\b", line)
     return line if alone and (line[0].isupper() or line[0].isdigit()) else ""
 
 

@@ -26,7 +26,7 @@ def search(documents: Sequence[Document], query: str, limit: int = 4) -> list[Ex
 def for_skill(documents: Sequence[Document], query: str) -> list[Excerpt]:
     """In the order of reading."""
     passages = _passages(documents)
-    if _is_short(documents):
+    if is_short(documents):
         return list(passages)
     chosen: set[Excerpt] = set()
     room = MOST_CHARACTERS
@@ -54,7 +54,7 @@ def _size(passages: Sequence[Excerpt]) -> int:
     return sum(len(passage.heading) + len(passage.text) for passage in passages)
 
 
-def _is_short(documents: Sequence[Document]) -> bool:
+def is_short(documents: Sequence[Document]) -> bool:
     # Five pages of small print would not fit in a prompt.
     characters = sum(len(passage.text) for passage in _passages(documents))
     return (
