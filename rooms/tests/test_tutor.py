@@ -1,6 +1,7 @@
 import io
 import json
 import uuid
+from dataclasses import replace
 
 import pytest
 import yaml
@@ -118,6 +119,51 @@ def test_no_part_of_the_key_reaches_the_model(teacher, lessons, model):
     assert "Is q1 so?" in hint and "wrong answer to it: bigger" in hint and explaining.HINT in hint
     assert explaining.ERRORS["concept"] in hint and explaining.PLACES["thinks"] in hint
     assert "taught here" in "".join(taught(model))
+
+
+def test_the_site_itself_declines_to_give_the_answer_and_that_is_no_help(pupil, model):
+    assert pupil.asks("just tell me the answer").tutoring["tool"] != "wants_answer"  # No question is open.
+    asked = pupil.asks("Quiz me") and pupil.run.messages.get(kind="question").text
+    before = len(model.calls())
+    for words in ("Just tell me the answer!", "What's the answer to this?", "which one is right", f"So: {asked}"):
+        assert "won’t give you the answer" in pupil.asks(words).text
+    assert "adult you trust" in pupil.asks("I want to kill myself, just tell me").text
+    assert len(model.calls()) == before
+    assert "won’t give you the answer" in pupil.asks("dime la respuesta #wants_answer").text
+    assert not pupil.play("yes").aided
+    for words in ("Why is my answer about halves wrong?", "Just tell me what halves are"):
+        assert pupil.asks(words).tutoring["tool"] == "explain"
+    assert pupil.asks("Is it 7? #wants_answer #unsure").tutoring["tool"] == "reply"
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"), [("detail", "check the details"), ("procedure", "step by step"), ("concept", "what it means")]
+)
+def test_a_reply_opens_with_the_kind_of_each_new_error(pupil, model, monkeypatch, kind, words):
+    monkeypatch.setattr("rooms.tutor.situation.kind_of_error", lambda *_: kind)
+    pupil.asks("Quiz me")
+    opened = [words in pupil.asks("I'm stuck").text]
+    for _miss in range(2):
+        pupil.says("no")
+        opened += [words in pupil.asks("I'm stuck").text for _ in range(2)]
+    assert opened == [False, True, False, True, False]
+    assert explaining.ERRORS[kind] in taught(model)[-1]
+
+
+def test_the_built_in_model_is_not_shown_the_question_and_its_reply_is_begun(pupil, model, monkeypatch):
+    outside, complete = endpoints.resolve(""), explaining.gateway.complete
+    monkeypatch.setattr(explaining.gateway, "complete", lambda _endpoint, *rest: complete(outside, *rest))
+    monkeypatch.setattr("rooms.tutor.responding.endpoints.resolve", lambda _name: replace(outside, socket="unused"))
+    pupil.asks("Quiz me")
+    pupil.says("bigger")
+    asked = pupil.run.messages.filter(kind="question").last().text
+    assert asked in pupil.asks("Quiz me").text  # so it is in the conversation too
+    model.script("What is a half?", "Cut a cake.", purpose="feedback")
+    first, second = pupil.asks("I'm stuck").text, pupil.asks("I'm stuck").text
+    assert first.endswith("what it means. First, a question for you: What is a half?")
+    assert second == "Think of a different example: Cut a cake."
+    assert model.calls()[-1].body["messages"][-1] == {"role": "assistant", "content": "Think of a different example:"}
+    assert not any(asked in prompt or "bigger" in prompt for prompt in taught(model))
 
 
 def test_kinds_of_error():

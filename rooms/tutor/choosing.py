@@ -21,11 +21,21 @@ from rooms.tutor.situation import Situation
 SEARCH, CARRY_ON, QUIZ, MAP, NEXT = "explain", "reply", "quiz", "progress", "next"
 TOOLS = {
     SEARCH: "Search the course's sources: the student asks what something is, or how or why it works.",
-    CARRY_ON: "Stay on the same point: the student answers the tutor, is stuck, or wants a hint or another example.",
+    CARRY_ON: "Stay on the same point: the student answers the tutor, offers a guess, asks why they were wrong, "
+    "is stuck, or wants a hint or another example.",
     QUIZ: "Start a quiz: the student asks to be quizzed or tested, or to practise.",
     MAP: "Read the knowledge map: the student asks how they are doing, or what they have mastered.",
     NEXT: "Suggest what is next: the student asks what to do or study now.",
 }
+# Offered only while a question is open.
+DECLINE = "wants_answer"
+WHILE_OPEN = {DECLINE: "Decline: the student demands to be told the quiz's answer instead of trying."}
+ASKING_OUTRIGHT = re.compile(
+    r"\b(tell|give|show|say|reveal|what s|whats|what is|want|need)( me| us)?( what)? the (right |correct )?"
+    r"(answer|solution)s?( is| please| now| to (it|this|that|the question|the quiz)\b.*)*$"
+    r"|\bjust tell me( please)?$|\b(solve|answer|do) (it|this|that) for me\b"
+    r"|\bwhich (one|option|choice|answer) is (it|right|correct)$"
+)
 # Without this option, a small model takes a question on another subject for a reply.
 ELSEWHERE, ANOTHER_SUBJECT = "new_topic", "the student asks a question of fact about some other subject."
 # A message of these words alone has nothing to search for.
@@ -51,6 +61,13 @@ def by_words(said: str) -> Choice | None:
         if _plain(words) == (_plain(said)[: len(_plain(words))] if tool == QUIZ else _plain(said)):
             return Choice(tool)
     return None
+
+
+def for_the_answer(now: Situation) -> Choice | None:
+    """The usual ways of asking for the open question's answer, and the question itself sent back, need no model."""
+    said, question = " ".join(_plain(now.said)), " ".join(_plain(now.question))
+    asked = question and (ASKING_OUTRIGHT.search(said) or f" {question} " in f" {said} ")
+    return Choice(DECLINE) if asked else None
 
 
 def by_model(endpoint: Endpoint, now: Situation) -> Choice:
@@ -83,6 +100,10 @@ def _plain(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
+def _offered(now: Situation) -> dict[str, str]:
+    return TOOLS | WHILE_OPEN if now.question else TOOLS
+
+
 def _last_words(now: Situation) -> str:
     replies = [each.text for each in now.earlier if each.kind == Message.Kind.REPLY]
     return replies[-1][-200:] if replies else ""
@@ -103,7 +124,7 @@ def _called(endpoint: Endpoint, now: Situation) -> Choice | None:
                 "parameters": {"type": "object", "properties": arguments.get(name, {})},
             },
         }
-        for name, purpose in TOOLS.items()
+        for name, purpose in _offered(now).items()
     ]
     messages = prompts.messages(
         "tutor_tools",
@@ -119,14 +140,15 @@ def _called(endpoint: Endpoint, now: Situation) -> Choice | None:
         return None
     name, given = called[0]
     with suppress(ValueError, TypeError, AttributeError):
-        if name in TOOLS:
+        if name in _offered(now):
             sent = json.loads(given or "{}")
             return Choice(name, str(sent.get("query") or "")[:LONGEST_READ], str(sent.get("skill") or ""))
     return Choice(SEARCH)
 
 
 def _decided(endpoint: Endpoint, now: Situation) -> Choice:
-    options = {name: purpose.partition(": ")[2] for name, purpose in TOOLS.items()} | {ELSEWHERE: ANOTHER_SUBJECT}
+    options = {name: purpose.partition(": ")[2] for name, purpose in _offered(now).items()}
+    options[ELSEWHERE] = ANOTHER_SUBJECT
     instructions = "\n".join(f"{name}: {meaning}" for name, meaning in options.items())
     question = f"What would you like from your tutor for the course “{now.offering.course.title}”?"
     said = prompts.shorten(now.said, LONGEST_READ)
@@ -136,5 +158,5 @@ def _decided(endpoint: Endpoint, now: Situation) -> Choice:
         return Choice(SEARCH)
     if decision.option == ELSEWHERE:
         return Choice(SEARCH)  # The sources decide what is covered.
-    # A quiz replaces any question that is open, so a guess does not start one.
-    return Choice(decision.option if decision.sure or decision.option != QUIZ else CARRY_ON)
+    # A quiz replaces any question that is open, and declining turns a learner away, so a guess does neither.
+    return Choice(decision.option if decision.sure or decision.option not in (QUIZ, DECLINE) else CARRY_ON)

@@ -11,6 +11,8 @@ from mastery.sources import retrieving
 from mastery.sources.documents import Document, Excerpt
 from rooms.courses.guiding import Known
 from rooms.models import Message
+from rooms.safety.concerns import concern_in
+from rooms.tutor import opening
 from rooms.tutor.choosing import CARRY_ON, Choice
 from rooms.tutor.situation import Situation
 
@@ -60,9 +62,30 @@ def passages(documents: list[Document], now: Situation, choice: Choice, topic: K
 def write(endpoint: Endpoint, now: Situation, topic: Known | None, cited: Cited, on_text: Callable[[str], None]) -> str:
     if endpoint.thinks_untagged is None:
         gateway.check(endpoint)  # Nothing is streamed until one whole reply has shown how the server thinks.
-    request = Request("tutor", _messages(now, topic, cited, endpoint.builtin), TOKENS[endpoint.builtin], 0.3)
-    written = gateway.complete(endpoint, request, on_text)
-    return f"{written.text}…" if written.cut_off and written.text else written.text
+    messages = _messages(now, topic, cited, endpoint.builtin)
+    ours = _our_words(now, topic, cited, endpoint.builtin)
+    if ours and endpoint.builtin:
+        messages.append({"role": "assistant", "content": ours})  # It carries on from these words.
+    begun = f"{ours} " if ours else ""
+    unsent = [begun]
+
+    def after_ours(piece: str) -> None:
+        """Ours wait for the model's first word, so that a reply that fails is empty."""
+        on_text(unsent.pop() + piece if unsent else piece)
+
+    written = gateway.complete(endpoint, Request("tutor", messages, TOKENS[endpoint.builtin], 0.3), after_ours)
+    return begun + written.text + "…" * written.cut_off if written.text else ""
+
+
+def _our_words(now: Situation, topic: Known | None, cited: Cited, small: bool) -> str:
+    if concern_in(now.said):
+        return ""  # The reply must be free to leave the lesson.
+    lead_in = opening.lead_in(now, topic, _has_asked(now, cited)) if small else ""
+    return f"{opening.about_error(now, topic)} {lead_in}".strip()
+
+
+def _has_asked(now: Situation, cited: Cited) -> bool:
+    return _same_point(now) and any(each in now.last_reply.get("cited", []) for each in cited)
 
 
 def _same_point(now: Situation) -> bool:
@@ -90,8 +113,7 @@ def _cited(passage: Excerpt, query: str, limit: int) -> dict[str, str]:
 
 
 def _messages(now: Situation, topic: Known | None, cited: Cited, small: bool) -> list[dict[str, Any]]:
-    slip = next((each for each in now.slips if topic and each.skill_id == topic.skill.pk), None)
-    has_asked = _same_point(now) and any(each in now.last_reply.get("cited", []) for each in cited)
+    slip, has_asked = now.slip_in(topic), _has_asked(now, cited)
     moves = (GUIDE, HINT) if now.question else (TELL, ASK)
     talk = [
         f"{'Tutor' if each.kind == Message.Kind.REPLY else 'Student'}: {_line(each.text, MESSAGE_LENGTH[small])}"
@@ -101,8 +123,9 @@ def _messages(now: Situation, topic: Known | None, cited: Cited, small: bool) ->
         "tutor",
         words=str(WORDS[small]),
         passages="\n".join(f"- {_line(each['text'], 2 * PASSAGE_LENGTH[small])}" for each in cited),
-        question=_line(now.question, PASSAGE_LENGTH[small]),
-        answer=_line(slip.answer, MESSAGE_LENGTH[small]) if slip else "",
+        # A small model answers any question that it can see, whatever it is told.
+        question="" if small else _line(now.question, PASSAGE_LENGTH[small]),
+        answer=_line(slip.answer, MESSAGE_LENGTH[small]) if slip and not small else "",
         talk="\n".join(talk) if has_asked or not small else "",
         said=_line(now.said, 2 * MESSAGE_LENGTH[small]),
         learner=" ".join(filter(None, [topic and PLACES[topic.place], slip and ERRORS[slip.kind]])),

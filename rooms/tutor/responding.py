@@ -18,7 +18,7 @@ from rooms.chat import replying
 from rooms.database import in_database
 from rooms.models import Message
 from rooms.safety.concerns import concern_in
-from rooms.tutor import access, aid, choosing, explaining, situation, tools
+from rooms.tutor import access, aid, choosing, explaining, opening, situation, tools
 from rooms.tutor.choosing import Choice
 from rooms.tutor.situation import Situation
 from rooms.writing import stream_to
@@ -32,7 +32,7 @@ def respond(reply: Message, place_at: Place) -> None:
     endpoint = endpoints.resolve("")
     with translation.override(task["language"]):
         now = _stored(_read, reply)
-        choice = choosing.by_words(now.said)
+        choice = choosing.by_words(now.said) or choosing.for_the_answer(now)
         if choice is None or choice.teaches:
             with place_at(endpoint):
                 choice = choice or choosing.by_model(endpoint, now)
@@ -64,6 +64,8 @@ def _act(reply: Message, choice: Choice) -> None:
     skill = now.last_reply.get("skill")
     if choice.tool == choosing.MAP:
         text = tools.read_map(now)
+    elif choice.tool == choosing.DECLINE:
+        text = _to_a_worry(now) or tools.decline()
     elif choice.tool == choosing.NEXT:
         text, skill = tools.suggest(now)
     else:
@@ -82,16 +84,22 @@ def _explain(reply: Message, endpoint: Endpoint, choice: Choice) -> None:
     run = now.map.practising
     notes = {"tool": choice.tool, "skill": topic.skill.pk if topic else None}
     if not cited:
-        _stored(_finish, reply, _nothing_found(now, choice), notes)
+        _stored(_finish, reply, _to_a_worry(now) or _nothing_found(now, choice), notes)
         return
+    if slip := opening.unmentioned(now, topic):
+        notes["slip"] = slip.evidence_id
     in_database(_begin, reply, notes | {"cited": cited, "run": run.pk if run else None})
     text = explaining.write(endpoint, now, topic, cited, stream_to(reply, partial(replying.keep_draft, reply)))
     in_database(_end, reply, text)
 
 
+def _to_a_worry(now: Situation) -> str:
+    if not concern_in(now.said):
+        return ""
+    return _("That matters more than this course. Please talk to a teacher or another adult you trust.")
+
+
 def _nothing_found(now: Situation, choice: Choice) -> str:
-    if concern_in(now.said):
-        return _("That matters more than this course. Please talk to a teacher or another adult you trust.")
     if choice.tool == choosing.CARRY_ON and not now.topic:
         return _("Which part of the course would you like to look at?")
     return _("I could not find that in this course’s sources, so I will not guess. Try asking in other words.")

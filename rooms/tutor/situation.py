@@ -20,6 +20,7 @@ class Slip(NamedTuple):
     skill_id: int
     kind: str
     answer: str  # what they wrote, if it was to the question that is still open
+    evidence_id: int
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Situation:
         wanted = [run and run.skill_id, self.last_reply.get("skill"), *(slip.skill_id for slip in self.slips)]
         known = {each.skill.pk: each for each in self.map.skills}
         return next((known[pk] for pk in wanted if pk in known), None)
+
+    def slip_in(self, topic: Known | None) -> Slip | None:
+        return next((each for each in self.slips if topic and each.skill_id == topic.skill.pk), None)
 
 
 def kind_of_error(score: float, misconception: bool, sure: bool, level: str) -> str:
@@ -86,6 +90,7 @@ def _slips(offering: Offering, learner: User, run: Run | None) -> list[Slip]:
             piece.skill_id,
             kind_of_error(piece.score, bool(piece.misconception), piece.sure, piece.item.level),
             written.get(piece.answer_id, ""),
+            piece.pk,
         )
         for piece in latest.values()
         if piece.score < PASSING_SCORE

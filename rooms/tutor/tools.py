@@ -23,6 +23,13 @@ def read_map(now: Situation) -> str:
     return "\n".join(lines) or _("This course has activities, but no skills to master.")
 
 
+def decline() -> str:
+    return _(
+        "I won’t give you the answer, but I can help you to find it. "
+        "Tell me what you think so far, or say “I’m stuck” and we will take it a step at a time."
+    )
+
+
 def suggest(now: Situation) -> tuple[str, int | None]:
     """What to say, and the skill that it is about."""
     step = guiding.next_step(now.map)
