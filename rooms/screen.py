@@ -18,6 +18,7 @@ from rooms.access import Seat
 from rooms.chat import partners
 from rooms.code import showing
 from rooms.models import Answer, Message, Picture, Room, Run
+from rooms.templatetags.choices import code_spans
 
 PAGE = 100  # Messages sent at once.
 
@@ -99,6 +100,7 @@ def show_run(run: Run) -> dict[str, Any]:
         left = prompt.attempts_left
         shown |= {
             "choices": prompt.choices,
+            "choices_html": [code_spans(label) for label in prompt.choices],
             "select_all": prompt.select_all,
             "section": prompt.section_title,
             "progress": prompt.progress,

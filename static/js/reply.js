@@ -29,10 +29,11 @@ export class Reply {
       this.form.requestSubmit();
     });
     this.choices.addEventListener("click", ({ target, detail }) => {
+      const button = target.closest("button");
       // The second click of a double click could land on the next question's button.
-      if (!target.matches("button") || detail > 1) return;
-      if (this.#run.select_all) target.ariaPressed = String(target.ariaPressed !== "true");
-      else send(target.textContent);
+      if (!button || detail > 1) return;
+      if (this.#run.select_all) button.ariaPressed = String(button.ariaPressed !== "true");
+      else send(button.textContent);
     });
   }
 
@@ -83,8 +84,8 @@ export class Reply {
     if (run.id === before?.id && run.step === before.step && String(run.choices) === String(before?.choices)) return;
     const hadFocus = this.choices.contains(document.activeElement);
     this.choices.replaceChildren(
-      ...(run.choices ?? []).map((label) => {
-        const button = Object.assign(document.createElement("button"), { type: "button", dir: "auto", textContent: label });
+      ...(run.choices_html ?? []).map((html) => {
+        const button = Object.assign(document.createElement("button"), { type: "button", dir: "auto", innerHTML: html });
         if (run.select_all) button.ariaPressed = "false";
         return button;
       }),

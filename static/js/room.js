@@ -172,7 +172,8 @@ talk.addEventListener("load", follow, true);
 new ResizeObserver(follow).observe(talk);
 talk.addEventListener("click", ({ target }) => {
   if (target.matches(".retry")) answer(target.closest(".answer").querySelector(".said").textContent);
-  if (target.matches(".meant") && !isBusy()) answer(target.textContent);
+  const meant = target.closest(".meant");
+  if (meant && !isBusy()) answer(meant.textContent);
 });
 byId("assess")?.addEventListener("click", () => {
   following = true;
