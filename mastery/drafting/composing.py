@@ -141,14 +141,15 @@ def _choices(answer: str, wrong: dict[str, str], key: str, say: Phrases) -> tupl
         bucket: {
             "misconception": idea,
             "score": 0,
-            "content_blocks": [f"{say.wrong} {say.mistaken.format(_inline(idea))}"],
+            "content_blocks": [say.mistaken.format(_inline(idea))],
             "next_section_and_step": key,
         }
         for idea, bucket in buckets.items()
     }
     instructions = wording.for_model(" ".join([*told, "Anything else is incorrect."]))
     sorting = {"choices": choices, "shuffle": True, "tokens_for_ai": instructions}
-    return sorting, transitions | {"incorrect": {"content_blocks": [say.wrong]}}
+    # The room gives its own verdict, so a plain miss needs no words.
+    return sorting, transitions | {"incorrect": {}}
 
 
 def _own_words(answer: str, say: Phrases) -> tuple[Data, Data]:
@@ -156,7 +157,7 @@ def _own_words(answer: str, say: Phrases) -> tuple[Data, Data]:
     sorting: Data = {"match": {"correct": [answer]}} if 0 < len(answer.split()) <= SHORT_ANSWER_WORDS else {}
     sorting["tokens_for_ai"] = wording.for_model(f"Model answer: {answer}") if answer else ""
     nudge = {"content_blocks": [say.nudge], "counts_as_attempt": False}
-    return sorting, {"incorrect": {"content_blocks": [say.wrong]}, "off_topic": nudge}
+    return sorting, {"incorrect": {}, "off_topic": nudge}
 
 
 def _markdown(text: str) -> str:

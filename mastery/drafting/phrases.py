@@ -8,7 +8,6 @@ from mastery.drafting.lesson import Lesson
 
 class Phrases(NamedTuple):
     right: str
-    wrong: str
     mistaken: str
     nudge: str
     finished: str
@@ -21,32 +20,32 @@ class Phrases(NamedTuple):
 
 PHRASES = {
     "English": Phrases(
-        *("Yes.", "Not quite.", "Watch out for this mistaken idea: “{}”"),
+        *("Yes.", "Watch out for this mistaken idea: “{}”"),
         "Have a go at the question. One sentence is enough.",
         *("Finished", "That is the end of this lesson.", "Chart", "Item", "Value", "Source:"),
     ),
     "Spanish": Phrases(
-        *("Sí.", "No exactamente.", "Cuidado con esta idea equivocada: «{}»"),
+        *("Sí.", "Cuidado con esta idea equivocada: «{}»"),
         "Intenta responder a la pregunta. Basta con una frase.",
         *("Fin", "Aquí termina esta lección.", "Gráfico", "Elemento", "Valor", "Fuente:"),
     ),
     "French": Phrases(
-        *("Oui.", "Pas tout à fait.", "Attention à cette idée fausse : « {} »"),
+        *("Oui.", "Attention à cette idée fausse : « {} »"),
         "Essaie de répondre à la question. Une phrase suffit.",
         *("Fin", "Cette leçon est terminée.", "Graphique", "Élément", "Valeur", "Source :"),
     ),
     "German": Phrases(
-        *("Ja.", "Nicht ganz.", "Vorsicht vor diesem Irrtum: „{}“"),
+        *("Ja.", "Vorsicht vor diesem Irrtum: „{}“"),
         "Versuche, die Frage zu beantworten. Ein Satz genügt.",
         *("Ende", "Hier endet diese Lektion.", "Diagramm", "Eintrag", "Wert", "Quelle:"),
     ),
     "Italian": Phrases(
-        *("Sì.", "Non proprio.", "Attenzione a questa idea sbagliata: «{}»"),
+        *("Sì.", "Attenzione a questa idea sbagliata: «{}»"),
         "Prova a rispondere alla domanda. Basta una frase.",
         *("Fine", "La lezione finisce qui.", "Grafico", "Voce", "Valore", "Fonte:"),
     ),
     "Portuguese": Phrases(
-        *("Sim.", "Não exatamente.", "Cuidado com esta ideia errada: “{}”"),
+        *("Sim.", "Cuidado com esta ideia errada: “{}”"),
         "Tente responder à pergunta. Basta uma frase.",
         *("Fim", "Esta lição termina aqui.", "Gráfico", "Item", "Valor", "Fonte:"),
     ),
