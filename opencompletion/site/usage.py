@@ -91,6 +91,7 @@ def usage_page(request: SignedIn) -> HttpResponse:
     if month not in [total.name for total in months]:
         months = usage_figures.by_month(month)
     models = usage_figures.by_model(month)
+    classes = usage_figures.by_class(month)
     page = {
         "form": form,
         "currency": stored.currency,
@@ -104,9 +105,10 @@ def usage_page(request: SignedIn) -> HttpResponse:
         "by_cost": any(total.cost for total in months),
         "total": next(total for total in months if total.name == month),
         "unpriced": [each.name for each in models if each.name in form.names and not costs.price_of(each.name)],
+        "by_class": classes,
         "tables": [
             (_("By purpose"), _("Purpose"), usage_figures.by_purpose(month)),
-            (_("By class"), _("Class"), usage_figures.by_class(month)),
+            (_("By class"), _("Class"), classes),
             (_("By model"), _("Model"), models),
         ],
     }

@@ -80,8 +80,13 @@ def by_class(month: date) -> list[Total]:
     classes = SchoolClass.objects.values_list("pk", "name", "private")
     keys: dict[int, Any] = {pk: (0, _("Learning alone")) if alone else (pk, name) for pk, name, alone in classes}
     keys[0] = (0, _("No class"))
-    rows = costs.totals("class_id", month=month)
-    totals = _grouped(rows, lambda row: keys.get(row["class_id"], (0, _("Deleted classes"))))
+
+    def key_of(row: Row) -> Any:
+        if row["purpose"] == "draft" and not row["class_id"]:
+            return 0, _("Drafting courses")
+        return keys.get(row["class_id"], (0, _("Deleted classes")))
+
+    totals = _grouped(costs.totals("class_id", "purpose", month=month), key_of)
     for total in totals:
         total.name = total.name[1]
     return totals
