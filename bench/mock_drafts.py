@@ -35,15 +35,18 @@ def _outline(prompt: str) -> str:
     material = _after("<source_text>\n", prompt.partition("</source_text>")[0], r"(?s:.*)")
     headings = list(dict.fromkeys(re.findall(r"^# (.+)", material, re.MULTILINE)))
     title = _after("wants a course on: ", prompt) or next(iter(headings), "A short course")
+    if "you name the whole course" in prompt:
+        return f"Title: {_after('From: ', material)}"
+    if "Name the one skill" in prompt:
+        earlier = len(re.findall(r"(?:^|; )\d+\. ", _after("must not repeat: ", prompt)))
+        name = f"{next(iter(headings), 'Part').rpartition('› ')[2]} ({earlier + 1})"
+        summary = next(iter(_sentences(material)), " ".join(material.split())[:200])
+        return f"Skill: {name}\nSummary: {summary}\nNeeds: {earlier or 'none'}\nKind: mix"
     count, said = int(_after("Plan exactly ", prompt, r"\d+")), _sentences(material)
     names = [*headings[-count:], *ASPECTS, "Questions", "Projects"][:count]
-    parts = re.split(r"^Part \d+:$", material, flags=re.MULTILINE)[1:]
-    if parts:
-        names = [f"{_after('# ', part).rpartition('› ')[2] or 'Part'} ({n})" for n, part in enumerate(parts, 1)]
     lines = [f"Title: {title}", "About: The main ideas, one at a time."]
     for n, name in enumerate(names):
-        own = [" ".join(parts[n].replace("# ", "").split())[:300]] if parts else []
-        summaries = own or _sentences(material.partition(f"# {name}\n")[2]) or said[n:]
+        summaries = _sentences(material.partition(f"# {name}\n")[2]) or said[n:]
         summary = next(iter(summaries), f"Explain the {name.lower()}.")
         lines += [
             f"Skill {n + 1}: {name}",

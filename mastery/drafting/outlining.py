@@ -1,11 +1,13 @@
 """Proposes a course's skills: from the model, after one repair if need be, or else from the headings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import PurePath
 from textwrap import shorten
-from typing import Literal
+from typing import Literal, get_args
 
 from django.utils.text import Truncator, slugify
 
@@ -17,9 +19,10 @@ from mastery.drafting.brief import LONGEST_SUMMARY, LONGEST_TITLE, MOST_SKILLS, 
 from mastery.drafting.outline_reply import Proposal, Proposed
 from mastery.sources import dividing, retrieving
 from mastery.sources.reading import Document, Excerpt
-from mastery.sources.words import Index
+from mastery.sources.words import terms
 
-PROMPT = "outline"
+How = Literal["first", "repaired", "fallback"]
+PROMPT, PART_PROMPT, TITLE_PROMPT = "outline", "outline_part", "outline_title"
 # A small model writes in English unless it has first named another language.
 BEGIN = "Language:"
 FEWEST, MOST, MOST_BUILTIN, FOR_A_TOPIC = 3, 8, 4, 4
@@ -31,11 +34,6 @@ LESSON_BUILTIN = 3000
 TOKENS, TOKENS_A_SKILL = 100, 110
 LEARNERS = {"novice": "new to the subject", "neutral": "", "advanced": "already familiar with the basics"}
 FROM_A_SOURCE = "Take them from the main points of the source text, from its beginning to its end."
-FROM_PARTS = (
-    "Skill 1 teaches Part 1, Skill 2 teaches Part 2, and so on. Name each skill after the main thing that its part"
-    " explains, in two to six words. Its summary is one short sentence about that part alone."
-    " The course's title covers all the parts."
-)
 FROM_A_TOPIC = "Start with the foundations."
 CRITICALITIES: dict[str, Criticality] = {"cr[ií]ti|essential|high": "critical", "context|background|low": "contextual"}
 KINDS: dict[str, Kind] = {"mix": "mix", "expl": "explanation", "e[xj]erc": "exercise", "chart|gr[aá]": "chart"}
@@ -49,32 +47,86 @@ def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None
     if not documents and not brief.topic:
         raise ValueError("Give a document or a topic.")
     count = skills_wanted(documents, most_skills)
-    parts = _parts(documents, brief, count)
-    count = len(parts) or count
+    if parts := _parts(documents, brief, count):
+        return _part_by_part(parts, documents, brief)
     messages = prompts.messages(
         PROMPT,
-        material=_labelled(documents, parts) if parts else _material(documents, brief),
+        material=_material(documents, brief),
         topic=brief.topic,
         learners=LEARNERS[brief.learners],
         count=str(count),
-        scope=FROM_PARTS if parts else FROM_A_SOURCE if documents else FROM_A_TOPIC,
+        scope=FROM_A_SOURCE if documents else FROM_A_TOPIC,
         language_of="the source text" if documents else "the teacher's request",
     )
-    how: Literal["first", "repaired"]
+
+    def faults(skills: list[Proposed]) -> str:
+        enough = len(skills) >= min(count, FEWEST)
+        return "" if enough else f"It has {len(skills)} different skills with both a Skill line and a Summary line."
+
+    proposal, how = _ask(PROMPT, messages, count, faults)
+    return _plan(proposal or _from_headings(documents, brief, count), documents, brief).model_copy(update={"how": how})
+
+
+def _ask(
+    prompt: str, messages: list[dict[str, str]], count: int, faults_of: Callable[[list[Proposed]], str]
+) -> tuple[Proposal | None, How]:
+    how: How
     for how in ("first", "repaired"):
         try:
-            reply = asking.ask(PROMPT, messages, TOKENS + TOKENS_A_SKILL * count, begin=BEGIN)
+            reply = asking.ask(prompt, messages, TOKENS + TOKENS_A_SKILL * count, begin=BEGIN)
         except RequestRefused:
             break
-        whole = reply.rpartition("\n")[0] if reply.cut_off else reply
+        whole = _whole(reply)
         proposal = outline_reply.read(whole)
         proposal.skills = [skill for skill in proposal.skills if skill.summary][:count]
-        if not (faults := _faults(proposal.skills, parts, count)):
-            return _plan(proposal, documents, brief, parts).model_copy(update={"how": how})
-        repair = prompts.read(f"{PROMPT}.repair.txt").strip().format(faults=faults, count=count)
+        if not (faults := faults_of(proposal.skills)):
+            return proposal, how
+        repair = prompts.read(f"{prompt}.repair.txt").strip().format(faults=faults, count=count)
         messages = [*messages, {"role": "assistant", "content": whole or BEGIN}, {"role": "user", "content": repair}]
-    proposal = _from_parts(parts) if parts else _from_headings(documents, brief, count)
-    return _plan(proposal, documents, brief, parts).model_copy(update={"how": "fallback"})
+    return None, "fallback"
+
+
+def _whole(reply: asking.Written) -> str:
+    return reply.rpartition("\n")[0] if reply.cut_off else reply
+
+
+def _part_by_part(parts: list[list[Excerpt]], documents: list[Document], brief: Brief) -> Plan:
+    """The model sees one part at a time. Shown several, a small one blends them."""
+    skills: list[Proposed] = []
+    hows = set()
+    for number, part in enumerate(parts, 1):
+        earlier = "; ".join(f"{skill.number}. {skill.title}" for skill in skills)
+        messages = prompts.messages(
+            PART_PROMPT, material=_text(part), earlier=earlier, learners=LEARNERS[brief.learners]
+        )
+        proposal, how = _ask(PART_PROMPT, messages, 1, partial(_part_faults, part, skills))
+        skills.append(replace(proposal.skills[0] if proposal else _from_part(part, skills), number=number))
+        hows.add(how)
+    about = " · ".join(skill.title for skill in skills)
+    plan = _plan(Proposal(_title(documents, skills), about, skills), documents, brief, parts)
+    return plan.model_copy(update={"how": max(hows, key=get_args(How).index)})
+
+
+def _part_faults(part: list[Excerpt], earlier: list[Proposed], skills: list[Proposed]) -> str:
+    if not skills:
+        return "It needs both a Skill line and a Summary line."
+    if any(skills[0].title.casefold() == skill.title.casefold() for skill in earlier):
+        return "An earlier lesson has that name."
+    if set(terms(f"{skills[0].title} {skills[0].summary}")).isdisjoint(terms(_text(part))):
+        return "It must be about the source text, and in its language."
+    return ""
+
+
+def _title(documents: list[Document], skills: list[Proposed]) -> str:
+    lines = [
+        f"From: {_name(each.name)} ({dividing.titles(each.passages[0])[0]})".removesuffix(" ()") for each in documents
+    ]
+    lines += [f"Lesson: {skill.title}" for skill in skills]
+    messages = prompts.messages(TITLE_PROMPT, material="\n".join(lines))
+    try:
+        return outline_reply.read(_whole(asking.ask(TITLE_PROMPT, messages, TOKENS, begin="Title:"))).title
+    except RequestRefused:
+        return ""
 
 
 def skills_wanted(documents: Sequence[Document], most_skills: int | None = None) -> int:
@@ -110,29 +162,11 @@ def _material(documents: list[Document], brief: Brief) -> str:
     return _text(passages) if _fits(passages) else prompts.shorten(_text(_on_topic(documents, brief)), _room())
 
 
-def _labelled(documents: list[Document], parts: list[list[Excerpt]]) -> str:
-    shown = (retrieving.overview([Document("", 0, part)], _room() // len(parts)) for part in parts)
-    names = ", ".join(_name(document.name) for document in documents)
-    return "\n\n".join([f"From: {names}", *(f"Part {n}:\n{_text(part)}" for n, part in enumerate(shown, 1))])
-
-
 def _text(passages: list[Excerpt]) -> str:
     sections = groupby(passages, lambda passage: passage.heading)
     return "\n".join(
         "\n".join([f"# {heading}"] * bool(heading) + [each.text for each in section]) for heading, section in sections
     )
-
-
-def _faults(skills: list[Proposed], parts: list[list[Excerpt]], count: int) -> str:
-    if len(skills) < (len(parts) or min(count, FEWEST)):
-        return f"It has {len(skills)} different skills with both a Skill line and a Summary line."
-    index = Index(tuple(Excerpt("", 0, "", _text(part)) for part in parts))
-    faults = []
-    for place, skill in enumerate(skills):
-        scores = {part: match.score for part, match in index.matches(f"{skill.title} {skill.summary}").items()}
-        if max(scores.values(), default=0) > 2 * scores.get(place, 0):
-            faults.append(f"Skill {place + 1} must be about Part {place + 1}.")
-    return " ".join(faults)
 
 
 def _plan(proposal: Proposal, documents: list[Document], brief: Brief, parts: Sequence[list[Excerpt]] = ()) -> Plan:
@@ -186,13 +220,10 @@ def _id(title: str, taken: list[str]) -> str:
     return name
 
 
-def _from_parts(parts: list[list[Excerpt]]) -> Proposal:
-    skills: list[Proposed] = []
-    for number, (first, *_) in enumerate(parts, 1):
-        title = dividing.titles(first)[-1] or _name(first.source)
-        title = f"{title} ({number})" if any(skill.title == title for skill in skills) else title
-        skills.append(Proposed(number, title, _opening(first.text)))
-    return Proposal(skills=skills)
+def _from_part(part: list[Excerpt], earlier: list[Proposed]) -> Proposed:
+    number, title = len(earlier) + 1, dividing.titles(part[0])[-1] or _name(part[0].source)
+    taken = any(skill.title == title for skill in earlier)
+    return Proposed(number, f"{title} ({number})" if taken else title, _opening(part[0].text))
 
 
 def _from_headings(documents: list[Document], brief: Brief, count: int) -> Proposal:

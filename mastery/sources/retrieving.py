@@ -1,11 +1,8 @@
 """Choose passages for a prompt. Words find the candidates; the embedding model, where there is one, judges them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Sequence
 
 from mastery.sources.documents import PAGE_CHARACTERS, Document, Excerpt
-from mastery.sources.passages import pieces
 from mastery.sources.words import Match, index_of, terms
 
 WHOLE_PAGES = 5
@@ -15,7 +12,6 @@ CANDIDATES = 20
 LONGEST_QUERY = 1000
 # A passage is relevant by its share of the query's words, or by the mean of that and twice its closeness in meaning.
 ENOUGH_WORDS, ENOUGH_OF_BOTH = 0.5, 0.55
-OPENING = 120
 
 
 def search(documents: Sequence[Document], query: str, limit: int = 4) -> list[Excerpt]:
@@ -37,21 +33,8 @@ def for_skill(documents: Sequence[Document], query: str) -> list[Excerpt]:
     return [passage for passage in dict.fromkeys(passages) if passage in chosen]
 
 
-def overview(documents: Sequence[Document], characters: int) -> list[Excerpt]:
-    """Everything if it fits, or else headings and openings from start to end. Each document has a share."""
-    chosen: dict[int, list[Excerpt]] = {}
-    for place, document in sorted(enumerate(documents), key=lambda entry: _size(entry[1].passages)):
-        chosen[place] = _sample(document.passages, characters // (len(documents) - len(chosen)))
-        characters -= _size(chosen[place])
-    return [passage for place in sorted(chosen) for passage in chosen[place]]
-
-
 def _passages(documents: Sequence[Document]) -> tuple[Excerpt, ...]:
     return tuple(passage for document in documents for passage in document.passages)
-
-
-def _size(passages: Sequence[Excerpt]) -> int:
-    return sum(len(passage.heading) + len(passage.text) for passage in passages)
 
 
 def is_short(documents: Sequence[Document]) -> bool:
@@ -82,26 +65,3 @@ def _ranked(documents: Sequence[Document], query: str) -> list[tuple[Excerpt, bo
         closeness = float(asked @ model.vector(f"{passage.heading}\n{passage.text}"))
         judged.append((closeness + 0.3 * score / best, passage, closeness + share / 2 >= ENOUGH_OF_BOTH))
     return [(passage, relevant) for _, passage, relevant in sorted(judged, key=lambda entry: -entry[0])]
-
-
-def _sample(passages: list[Excerpt], room: int) -> list[Excerpt]:
-    if _size(passages) <= room:
-        return list(passages)
-    starts = list(_starts(passages, max(1, room // (2 * OPENING))))
-    for count in range(min(len(starts), room // 40), 0, -1):
-        spread = [starts[(2 * step + 1) * len(starts) // (2 * count)] for step in range(count)]
-        each = (room - sum(len(passage.heading) for passage in spread)) // count
-        if each >= min(OPENING, room // 2):
-            return [replace(passage, text=_opening(passage.text, each)) for passage in spread]
-    return []
-
-
-def _starts(passages: list[Excerpt], wanted: int) -> Iterator[Excerpt]:
-    """The first passage under each heading, and some later ones where a section is much of the document."""
-    stride = max(1, len(passages) // wanted)
-    for _, section in groupby(passages, lambda passage: passage.heading):
-        yield from list(section)[::stride]
-
-
-def _opening(text: str, longest: int) -> str:
-    return next(pieces(text + " " * longest, longest), "")

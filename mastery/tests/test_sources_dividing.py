@@ -30,8 +30,8 @@ def book():
     return reading.read("land.md", text.encode())
 
 
-def outline(*subjects):
-    return "\n".join(f"Skill {n}: {each}\nSummary: Describe {each}." for n, each in enumerate(subjects, 1))
+def skill(subject):
+    return f"Skill: {subject}\nSummary: Describe {subject}."
 
 
 def chapters_of(passages):
@@ -79,8 +79,8 @@ def test_stretches_hold_every_passage_once_and_each_has_a_heart(shape, count):
     ("replies", "how"),
     [
         ([], "first"),
-        ([outline("Glaciers", "Moving glaciers", "Deserts"), outline(*SUBJECTS)], "repaired"),
-        ([outline("Glaciers"), "A poem."], "fallback"),
+        ([skill("Glaciers"), skill("Glaciers"), skill("Volcanoes")], "repaired"),
+        ([skill("Bananas"), "A poem."], "fallback"),
     ],
 )
 def test_each_skill_comes_from_its_own_stretch(model, replies, how):
@@ -89,7 +89,8 @@ def test_each_skill_comes_from_its_own_stretch(model, replies, how):
     assert (plan.how, plan.problems()) == (how, [])
     assert [chapters_of(skill.passages) for skill in plan.skills] == [{each} for each in SUBJECTS]
     assert all(subject in skill.title for subject, skill in zip(SUBJECTS, plan.skills, strict=True))
-    assert ("Skill 2 must be about Part 2" in model.calls()[-1].prompt) == (how == "repaired")
+    assert "Deserts" not in model.calls()[0].prompt
+    assert any("An earlier lesson has that name" in call.prompt for call in model.calls()) == (how == "repaired")
 
 
 def test_footnotes_and_their_marks_go_but_powers_stay():

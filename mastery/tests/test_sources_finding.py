@@ -53,15 +53,6 @@ def test_a_skill_gets_five_pages_whole_and_eight_passages_of_more():
     assert sum(len(passage.text) for passage in chosen) <= 6000
 
 
-@pytest.mark.parametrize("room", [1500, 4000, 9000])
-def test_an_overview_fits_and_spans_every_document(room):
-    note = Document("note", 1, [Excerpt("note", 1, "", "Bring a hammer.")])
-    *book, last = retrieving.overview([BOOK, note], room)
-    assert last == note.passages[0]
-    assert book[0].page < 40 and book[-1].page > 260
-    assert room / 2 < sum(len(passage.heading + passage.text) for passage in [*book, last]) <= room
-
-
 def test_a_teacher_adds_replaces_and_removes_a_source(client, teacher):
     course = small_course(teacher)
     for data in b"An old draft.", b"Halves are <b>equal</b> parts.":
