@@ -95,7 +95,8 @@ def _part_by_part(parts: list[list[Excerpt]], documents: list[Document], brief: 
     skills: list[Proposed] = []
     hows = set()
     for number, part in enumerate(parts, 1):
-        earlier = "; ".join(f"{skill.number}. {skill.title}" for skill in skills)
+        # A small model is apt to copy a name that it is shown.
+        earlier = "" if asking.model().builtin else "; ".join(f"{skill.number}. {skill.title}" for skill in skills)
         messages = prompts.messages(
             PART_PROMPT, material=_text(part), earlier=earlier, learners=LEARNERS[brief.learners]
         )
@@ -221,7 +222,9 @@ def _id(title: str, taken: list[str]) -> str:
 
 
 def _from_part(part: list[Excerpt], earlier: list[Proposed]) -> Proposed:
-    number, title = len(earlier) + 1, dividing.titles(part[0])[-1] or _name(part[0].source)
+    number, titles = len(earlier) + 1, dividing.titles(part[0])
+    # “Section 1” says nothing without the heading above it.
+    title = ", ".join(titles) if re.fullmatch(r"\w+ \d+", titles[-1]) else titles[-1] or _name(part[0].source)
     taken = any(skill.title == title for skill in earlier)
     return Proposed(number, f"{title} ({number})" if taken else title, _opening(part[0].text))
 
