@@ -120,11 +120,13 @@ def main() -> None:
     from django.conf import settings
     from django.core.management import call_command
 
+    from activities.grading import embedding
     from activities.llm import endpoints
     from activities.llm.builtin.process import running
     from bench.recording import NotRecorded, recording, replaying
 
     call_command("migrate", verbosity=0, skip_checks=True)
+    embedding.encoder(wait=True)
     results = []
     with ExitStack() as stack:
         if given.replay:

@@ -3,14 +3,14 @@
     with recording(path): writing.write(skill, brief)    # adds a line of JSON for each reply
     with replaying(path): writing.write(skill, brief)
 
-The grader's verdicts on each question are recorded too.
+The verdicts of the grader and of the entailment model are recorded too.
 A reply is found by its request, so a recording must be made again when a prompt changes.
 """
 
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -22,7 +22,7 @@ from activities.grading.deciding import Decision
 from activities.llm.endpoints import Endpoint
 from activities.llm.quirks import Request
 from activities.llm.wire import Reply
-from mastery.drafting import asking, checking
+from mastery.drafting import asking, checking, confirming
 
 KEPT = ("text", "finish_reason", "input_tokens", "output_tokens")
 
@@ -53,7 +53,15 @@ def recording(path: Path) -> Iterator[None]:
         keep([given, named], option=decision.option, probabilities=decision.probabilities, sure=decision.sure)
         return decision
 
+    def keeping(function: Callable[..., object]) -> Callable[..., object]:
+        def call(*given: str) -> object:
+            keep(given, result=(result := function(*given)))
+            return result
+
+        return call
+
     with (
+        patch.multiple(confirming, applies=keeping(confirming.applies), follows=keeping(confirming.follows)),
         patch.object(asking, "_recall", return_value=None),  # A cached reply would be missing from the recording.
         patch.object(asking, "fetch", fetch_and_keep),
         patch.object(checking, "decide", decide_and_keep),
@@ -82,7 +90,14 @@ def replaying(path: Path) -> Iterator[None]:
             raise TurnFailed(line["failed"])
         return Decision(line["option"], line["probabilities"], line["sure"], "model")
 
-    with patch.object(asking, "fetch", fetch), patch.object(checking, "decide", decide):
+    def confirm(*given: str) -> object:
+        return reply_to(given)["result"]
+
+    with (
+        patch.object(asking, "fetch", fetch),
+        patch.object(checking, "decide", decide),
+        patch.multiple(confirming, applies=confirm, follows=confirm),
+    ):
         yield
 
 

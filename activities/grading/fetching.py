@@ -19,14 +19,18 @@ class Fetched(Generic[Model]):
         self.lock = threading.Lock()
         self.loaded: dict[str, Model] = {}
         self.next_try: dict[str, float] = {}
+        self.downloads: dict[str, threading.Thread] = {}
 
     def get(self, name: str, wait: bool) -> Model | None:
         """None while the model is missing. Only `wait` waits for a download."""
         with self.lock:
-            if name and name not in self.loaded and (wait or time.monotonic() >= self.next_try.get(name, 0)):
+            if name and name not in self.loaded and time.monotonic() >= self.next_try.get(name, 0):
                 self.next_try[name] = time.monotonic() + RETRY_SECONDS
-                if not self._try(name, download=wait) and not wait:
-                    threading.Thread(target=self._try, args=[name, True], daemon=True).start()
+                if not self._try(name, download=False):
+                    self.downloads[name] = threading.Thread(target=self._try, args=[name, True], daemon=True)
+                    self.downloads[name].start()
+        if wait and name in self.downloads:
+            self.downloads[name].join()  # Outside the lock, or grading would wait too.
         return self.loaded.get(name)
 
     def _try(self, name: str, download: bool) -> bool:

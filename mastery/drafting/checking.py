@@ -17,12 +17,15 @@ LEAST_POINTS = 3
 SAME = 0.8
 LETTER_TOKENS = 4
 POINTS_AWAY = re.compile(
-    r"\b(?:the|this) (?:passage|material above|given fact|text above|example above)\b(?! of)"
+    r"\b(?:the|this) (?:passage|material above|given fact|text above|example above)\b(?! of)|\bthe fact\b(?! that)"
     r"|\b(?:in|from) the (?:text|material|example)\s*[?.,]|\bthe (?:text|material) (?:says|states)",
     re.IGNORECASE,
 )
 CATCH_ALL = re.compile(r"(?:all|none|both) of (?:the above|these)", re.IGNORECASE)
 BUCKETS = ["correct", "incorrect", "off_topic"]  # those of a step that is answered in own words
+TOO_FEW, NONE_WRONG = "It needs two different wrong answers, both false.", "It needs a wrong answer, which is false."
+TOO_SHORT = "The right answer is much longer than the wrong ones. Make them as long, and as exact."
+OF_WRONG_ANSWERS = {TOO_FEW, NONE_WRONG, TOO_SHORT}
 PICK = "The message states facts. Choose the category that answers the question according to those facts."
 
 
@@ -54,13 +57,13 @@ def of_wording(question: Question, others: Sequence[Question]) -> list[str]:
     """The faults that need no model to find."""
     wrong = [each.text for each in question.wrong]
     faults = {
-        "It needs two different wrong answers.": question.choices and len(wrong) < 2,
-        "It needs a wrong answer.": not question.choices and not wrong,
+        TOO_FEW: question.choices and len(wrong) < 2,
+        NONE_WRONG: not question.choices and not wrong,
         "It refers to a text that the student cannot see.": POINTS_AWAY.search(question.text),
         "It repeats another question. Ask about something else.": any(_same(question, each) for each in others),
         "The question gives away its own answer.": gives_away(question.text, question, 1),
         "Each choice must be an answer in itself.": any(map(CATCH_ALL.match, [question.answer, *wrong])),
-        "The right answer is much longer than the wrong ones. Shorten it.": tells_by_length(question),
+        TOO_SHORT: tells_by_length(question),
     }
     return [fault for fault, found in faults.items() if found]
 

@@ -11,6 +11,7 @@ from mastery.drafting.lesson import LONGEST_LINE, SLOTS, Lesson, Question, Quota
 
 GAP = "_____"
 TERM = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{4,30}")
+VERB_ENDINGS = ("ing", "ed", "ly")
 ASKED = ("What is meant by “{}”?", "Describe “{}”.", "What is the main idea of “{}”?")
 PROBED = ("Give an example of “{}”.", "Explain “{}” in your own words.", "How would you teach “{}” to a friend?")
 
@@ -21,7 +22,7 @@ def plain(skill: PlannedSkill) -> Lesson:
     ranked = sorted(grounding.closest(about, found), key=lambda fact: not grounding.is_statement(fact.text))
     facts = [fact for fact in found if fact in ranked[: len(SLOTS)]]
     # With too little text for gaps, there is still the skill itself to ask about.
-    questions = [*_gaps(facts), *_about(skill)][: len(SLOTS)]
+    questions = [*_gaps(facts, about), *_about(skill)][: len(SLOTS)]
     return Lesson(
         explanation=[skill.summary or skill.title],
         quotations=[Quotation(text=fact.text, cite=fact.cite[:LONGEST_LINE]) for fact in facts],
@@ -33,10 +34,14 @@ def plain(skill: PlannedSkill) -> Lesson:
     )
 
 
-def _gaps(facts: list[Fact]) -> list[Question]:
+def _gaps(facts: list[Fact], about: str) -> list[Question]:
     counts = Counter(word for fact in facts for word in TERM.findall(fact.text) if grounding.stems(word))
-    # A long word that comes again is likely to be one of the subject's terms.
-    terms = sorted(counts, key=lambda word: -len(word) - 2 * min(counts[word], 3))
+
+    def weight(word: str) -> float:
+        """A long word that comes again is likely to be one of the subject's terms, unless it is a verb or an adverb."""
+        return len(word) + 2 * min(counts[word], 3) + 4 * grounding.share(word, about) - 9 * word.endswith(VERB_ENDINGS)
+
+    terms = sorted(counts, key=weight, reverse=True)
     turns = zip_longest(*([(fact, term) for term in terms if fact.text.count(term) == 1] for fact in facts))
     questions: list[Question] = []
     for fact, term in (pair for turn in turns for pair in turn if pair):

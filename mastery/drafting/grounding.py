@@ -9,7 +9,10 @@ from mastery.sources.reading import Excerpt
 SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\b[A-Z]\.)\s+(?=[^a-z\s])|(?<=[。！？])|\n\s*\n|\n(?=[-*•] )"
 )
-FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+# Fenced, or typed at a prompt in a manual. Prose after > is a quotation.
+LISTING = re.compile(
+    r"```(?s:.*?)(?:```|\Z)|(?:^[>$] (?![A-Z*_][^\n]*[a-z]{2} [a-z]+ [a-z]+ )[^\n]+\n?)+", re.MULTILINE
+)
 # Chinese and Japanese have no spaces, so each character counts as a word.
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 STEM = 5
@@ -57,7 +60,7 @@ def language(text: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    pieces = SENTENCE_END.split(FENCED.sub("\n\n", text))
+    pieces = SENTENCE_END.split(LISTING.sub("\n\n", text))
     return [sentence for piece in pieces if (sentence := flat(piece).lstrip("-*•> "))]
 
 
@@ -68,7 +71,7 @@ def is_statement(sentence: str) -> bool:
         len(sentence.encode()) >= SHORTEST
         and len(sentence) <= LONGEST
         and sentence[-1] in ".!。"
-        and letters > 0.8 * len(sentence)
+        and letters > 0.7 * len(sentence)
         and not sentence[0].islower()
     )
 

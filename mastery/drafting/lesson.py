@@ -74,7 +74,7 @@ class Question(_Frozen):
 
 
 class Lesson(_Frozen):
-    explanation: list[Paragraph] = Field(default=[], max_length=8)
+    explanation: list[Paragraph] = Field(default=[], max_length=16)
     quotations: list[Quotation] = Field(default=[], max_length=6)
     chart: Chart | None = None
     questions: list[Question] = Field(default=[], max_length=10)

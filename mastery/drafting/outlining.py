@@ -29,8 +29,6 @@ FEWEST, MOST, MOST_BUILTIN, FOR_A_TOPIC = 3, 8, 4, 4
 # The material earns one more skill at each of these lengths, in characters.
 SIZES = (6000, 15_000, 30_000, 60_000, 120_000)
 READ, READ_BUILTIN = 14_000, 5000
-# The text that one lesson of the built-in model can teach, in characters.
-LESSON_BUILTIN = 3000
 TOKENS, TOKENS_A_SKILL = 100, 110
 LEARNERS = {"novice": "new to the subject", "neutral": "", "advanced": "already familiar with the basics"}
 FROM_A_SOURCE = "Take them from the main points of the source text, from its beginning to its end."
@@ -149,7 +147,7 @@ def _parts(documents: list[Document], brief: Brief, count: int) -> list[list[Exc
     """The passages of each skill, when the model cannot read everything. Left to choose, it stays near the start."""
     if _fits([passage for document in documents for passage in document.passages]) or _on_topic(documents, brief):
         return []
-    room = LESSON_BUILTIN if asking.model().builtin else retrieving.MOST_CHARACTERS
+    room = min(_room(), retrieving.MOST_CHARACTERS)
     return [dividing.heart(stretch, room) for stretch in dividing.stretches(documents, count)]
 
 

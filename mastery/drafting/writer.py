@@ -2,14 +2,16 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from activities.llm import prompts
 from activities.llm.gateway import RequestRefused
-from mastery.drafting import asking, checking, grounding, lesson_reply
+from mastery.drafting import asking, checking, choosing, confirming, grounding, lesson_reply
 from mastery.drafting.brief import Brief, PlannedSkill
 from mastery.drafting.grounding import Fact
 from mastery.drafting.lesson import LONGEST_LINE, Chart, Question, Slot
@@ -18,6 +20,8 @@ PROMPT = "lesson"
 READ, READ_BUILTIN = 16_000, 2500  # characters of passages
 SENTENCES = {1: 4, 2: 6, 3: 8, 4: 11, 5: 14}  # by density
 TOKENS_A_SENTENCE, QUESTION_TOKENS, CHART_TOKENS = 36, 190, 160
+FEWEST_FACTS, MOST_EXAMPLES = 4, 2
+REPAIR_TEMPERATURE = 0.4  # At 0 a small model makes the same mistake again.
 HINT_GIVES_AWAY = 0.6
 LONGEST_INSTRUCTION = 500
 OUR_TAG = re.compile(r"<(?=[\s/]*material)", re.IGNORECASE)
@@ -30,6 +34,7 @@ class Again:
     faults: Sequence[str] = ()
     instruction: str = ""  # the teacher's
     before: str = ""
+    rejected: Question | None = None
 
 
 FIRST_TIME = Again()
@@ -45,9 +50,15 @@ class Writer:
         self.material = "\n\n".join(passage.text for passage in self.passages)[:room]
         self.facts = grounding.facts(self.passages)
         self.language = grounding.language(self.material or f"{self.about} {brief.topic}")
+        self.sentences = SENTENCES[max(1, brief.density - (skill.kind == "exercise"))]
+        self.key_facts = choosing.key_facts(skill.passages, self.about, FEWEST_FACTS, max(SENTENCES.values()))
+        self.asked: dict[Fact, list[str]] = defaultdict(list)
+        self.confirms = confirming.applies(self.language)
 
     def explanation(self, again: Again = FIRST_TIME) -> tuple[list[str], list[str]]:
-        count = SENTENCES[max(1, self.brief.density - (self.skill.kind == "exercise"))]
+        if self.confirms and len(self.key_facts) >= FEWEST_FACTS and asking.model(self.heavy).builtin:
+            return self._retelling(again), []
+        count = self.sentences
         lines = [
             _material(self.material) if self.material else _wording()["no_source"],
             f"Course: {self.brief.topic}" if self.brief.topic and not self.material else "",
@@ -59,6 +70,13 @@ class Writer:
         reply = self._ask("explanation", lines, again, TOKENS_A_SENTENCE * count, self.heavy)
         paragraphs = lesson_reply.paragraphs(reply, reply.cut_off)
         return paragraphs, checking.of_explanation(paragraphs, self.skill.passages)
+
+    def _retelling(self, again: Again) -> list[str]:
+        facts = choosing.in_order(self.key_facts[: self.sentences], self.skill.passages)
+        lines = [_material("\n".join(fact.text for fact in facts)), _wording()["learners"][self.brief.learners]]
+        reply = self._ask("retell", lines, again, TOKENS_A_SENTENCE * len(facts), self.heavy)
+        retold = confirming.retold(lesson_reply.paragraphs(reply, reply.cut_off), facts)
+        return [*retold, *islice(choosing.examples(self.skill.passages), MOST_EXAMPLES)]
 
     def figures(self) -> list[str]:
         """The source's sentences that have numbers, if there are enough numbers for a chart."""
@@ -85,15 +103,32 @@ class Writer:
         self, slot: Slot, fact: Fact, taught: Sequence[str], others: Sequence[Question], again: Again = FIRST_TIME
     ) -> tuple[Question | None, list[str]]:
         around = next((each.text for each in self.passages if grounding.is_quoted(fact.text, [each])), " ".join(taught))
-        lines = [_material(around[:READ_BUILTIN]), f"Fact: {_inert(fact.text)}"]
+        # Shown the passage, the built-in model asks about its other sentences.
+        context = f"Skill: {self.skill.title}" if self.confirms else _material(around[:READ_BUILTIN])
+        lines = [context, f"Fact: {_inert(fact.text)}"]
         if self.brief.learners != "neutral":
             lines.append(_wording()["questions_for"][self.brief.learners])
+        if not again.faults and (asked := self.asked[fact]):
+            again = replace(again, faults=[_wording()["ask_another"].format(" ".join(asked[-3:]))])
         # Left to itself, a small model asks for the fact again and describes no situation.
         opening = " Suppose" if slot.task == "apply" and self.language == "English" and not again.instruction else ""
-        reply = self._ask(slot.task, lines, again, QUESTION_TOKENS, begin=f"Question:{opening}")
+        if slot.task == "explain" and self.confirms and not (again.instruction or confirming.reasons(fact)):
+            opening = " What"
+        begin = f"Question:{opening}"
+        if self.confirms and (kept := again.rejected) and set(again.faults) <= checking.OF_WRONG_ANSWERS:
+            sound = "".join(f"Wrong: {each.text}\n" for each in kept.wrong[:1])
+            begin = f"Question: {kept.text}\nAnswer: {kept.answer}\n{sound}Wrong:"
+        reply = self._ask(slot.task, lines, again, QUESTION_TOKENS, begin=begin)
         question = lesson_reply.question(_whole_lines(reply), choices=slot.task != "explain")
         if question is None:
             return None, ["It needs a Question line and a short Answer line."]
+        self.asked[fact].append(question.text)
+        if self.confirms:
+            # Questions name the skill, which one sentence of the source seldom does.
+            in_context = Fact(f"In {self.skill.title.lower()}, {fact.text[:1].lower()}{fact.text[1:]}")
+            if faults := confirming.of_answer(question, in_context):
+                return question, faults
+            question = confirming.trimmed(question, in_context, [each for each in self.key_facts if each != fact])
         sources = grounding.closest(f"{fact.text} {question.text}", self.facts)[:2]
         solution = _solution(question, fact)
         question = question.model_copy(
@@ -109,12 +144,15 @@ class Writer:
         faults = checking.of_wording(question, others)
         if slot.task != "apply":  # where the answer may be worked out
             faults += checking.of_figures(question, f"{around} {evidence}")
-        return question, faults or checking.of_key(question, evidence)
+        if faults or (self.confirms and question.choices):
+            return question, faults
+        return question, checking.of_key(question, evidence)
 
     def _hint(self, question: Question) -> str:
         """The model's hint or, if that tells too much, one that rules out a wrong answer."""
-        if question.hint and not checking.gives_away(question.hint, question, HINT_GIVES_AWAY):
-            return question.hint
+        hint = question.hint
+        if hint and not (checking.POINTS_AWAY.search(hint) or checking.gives_away(hint, question, HINT_GIVES_AWAY)):
+            return hint
         ruled_out = _wording()["ruled_out"].get(self.language, "✗ {}")
         return ruled_out.format(question.wrong[-1].text.rstrip("."))[:LONGEST_LINE] if question.wrong else ""
 
@@ -125,17 +163,19 @@ class Writer:
         turns = [("system", f"{wording['shared']}\n\n{wording[task]['rules']}")]
         for example in wording[task]["examples"]:
             turns += [("user", example["ask"]), ("assistant", example["reply"])]
+        asked = [f"It asked: {again.rejected.text}"] if again.rejected else []
         lines = [
             *lines,
             f"Write in {self.language}." if self.language not in ("", "English") else "",
             wording["replace"].format(_inert(again.before)) if again.instruction else "",
             wording["instruction"].format(again.instruction[:LONGEST_INSTRUCTION]) if again.instruction else "",
-            wording["repair"].format(_inert(" ".join(again.faults))) if again.faults else "",
+            wording["repair"].format(_inert(" ".join([*asked, *again.faults]))) if again.faults else "",
         ]
         turns.append(("user", prompts.MARKUP.sub("&lt;", "\n".join(filter(None, lines)))))
         messages = [{"role": role, "content": content} for role, content in turns]
+        warmth = REPAIR_TEMPERATURE if again.faults else 0
         try:
-            return asking.ask(PROMPT, messages, tokens, heavy, begin=begin)
+            return asking.ask(PROMPT, messages, tokens, heavy, begin=begin, temperature=warmth)
         except RequestRefused:  # it objects to this text, so waiting would not help
             return asking.Written("")
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import cycle
 from typing import TypeVar
 
 from mastery.drafting import checking, composing, fallback, grounding
 from mastery.drafting.brief import Brief, PlannedSkill
+from mastery.drafting.confirming import TOLD
 from mastery.drafting.grounding import Fact
 from mastery.drafting.lesson import LONGEST_LINE, SLOTS, Drafted, Lesson, Question, Quotation, Slot
-from mastery.drafting.writer import FIRST_TIME, Again, Writer
+from mastery.drafting.writer import FEWEST_FACTS, FIRST_TIME, Again, Writer
 
 __all__ = ["Drafted", "NotRedone", "redo", "write"]
 
 T = TypeVar("T")
-# Questions in a lesson that may be dropped after their repair, for one on another fact.
-SPARES = 3
+# Tries on other facts, after a question and its repair have failed.
+SPARES = 6
 PARTS = 1 + len(SLOTS)
 
 
@@ -88,35 +88,40 @@ def _lesson(writer: Writer, problems: list[str], progress: Callable[[int, int], 
         chart = writer.chart()[0]
     progress(1, PARTS)
 
-    statements = [fact for fact in writer.facts if grounding.is_statement(fact.text)]
-    quotable = grounding.closest(f"{writer.about} {explanation[0]}", statements)
-    quoted, facts = quotable[:1], cycle(_anchors(explanation, quotable))
+    # Facts that have had the fewest tries, and the fewest questions, come first.
+    wear = dict.fromkeys(_anchors(explanation, writer.key_facts), 0)
     questions: list[Question] = []
-    spares = SPARES
+    asked: list[Fact] = []
     for number, slot in enumerate(SLOTS, 1):
-        name, fact = f"Question {number}", next(facts)
-        question = _checked(name, partial(writer.question, slot, fact, explanation, questions), problems)
-        while question is None and spares:
-            spares, fact = spares - 1, next(facts)
-            question = _checked(name, partial(writer.question, slot, fact, explanation, questions), problems, tries=1)
-        if question is None:
+        for spare in range(1 + SPARES):
+            fact = min(wear, key=wear.__getitem__)
+            # A plain question that is right is better than a situation that keeps failing.
+            form = Slot("understand", "understand", slot.probe) if slot.task == "apply" and spare else slot
+            ask = partial(writer.question, form, fact, explanation, questions)
+            question = _checked(f"Question {number}", ask, problems, spare=bool(spare))
+            wear[fact] += 2 if question else 1
+            if question:
+                break
+        else:
             return None
         questions.append(question)
-        # Nothing is asked that the lesson has not told.
-        quoted += [fact] if fact.cite and fact not in quoted else []
+        asked.append(fact)
         progress(1 + number, PARTS)
-    quotations = [Quotation(text=fact.text, cite=fact.cite[:LONGEST_LINE]) for fact in quoted[-len(SLOTS) :]]
+    quotations = _quotations([fact for fact in dict.fromkeys(asked) if fact.cite], explanation)
     return Lesson(explanation=explanation, quotations=quotations, chart=chart, questions=questions)
 
 
-def _anchors(explanation: Sequence[str], source: Sequence[Fact]) -> list[Fact]:
-    """A different fact for each question. The source's own words come first, since the explanation may be wrong.
-
-    Those that the explanation retells are best, because they are on the skill and have been taught.
-    """
-    retold = grounding.closest(" ".join(explanation), source)
+def _anchors(explanation: Sequence[str], source: list[Fact]) -> list[Fact]:
+    """What questions may rest on: the source's own words if there are enough, since the explanation may be wrong."""
     said = [Fact(text) for text in grounding.sentences("\n\n".join(explanation)) if grounding.is_statement(text)]
-    return retold if len(retold) >= len(SLOTS) else [*retold, *said]
+    return source if len(source) >= FEWEST_FACTS else [*source, *said]
+
+
+def _quotations(asked: list[Fact], explanation: list[str]) -> list[Quotation]:
+    """Nothing is asked that the lesson has not told. If it has told all, it quotes one fact that it put otherwise."""
+    untold = [fact for fact in asked if all(grounding.share(fact.text, each) < TOLD for each in explanation)]
+    quoted = untold or [fact for fact in asked if fact.text not in " ".join(explanation)][:1] or asked[:1]
+    return [Quotation(text=fact.text, cite=fact.cite[:LONGEST_LINE]) for fact in quoted]
 
 
 def _checked(
@@ -124,14 +129,18 @@ def _checked(
     attempt: Callable[[Again], tuple[T | None, list[str]]],
     problems: list[str],
     again: Again = FIRST_TIME,
-    tries: int = 2,
+    spare: bool = False,
 ) -> T | None:
-    """The part, if it passes its checks at once or after a repair with the errors."""
-    for _ in range(tries):
+    """The part, if it passes its checks at once or after a repair with the errors.
+
+    A spare question is repaired only if its key is sound.
+    """
+    for _ in range(2):
         part, faults = attempt(again)
         if not faults:
             return part
         problems += [f"{name}: {fault}" for fault in faults]
-        asked = [f"It asked: {part.text}"] if isinstance(part, Question) else []
-        again = Again([*asked, *faults], again.instruction, again.before)
+        if spare and not set(faults) <= checking.OF_WRONG_ANSWERS:
+            break
+        again = Again(faults, again.instruction, again.before, part if isinstance(part, Question) else None)
     return None

@@ -94,8 +94,8 @@ def test_fixed_phrases_are_in_the_lessons_language():
     spanish = Lesson(
         explanation=["El aire que sube se enfría y el vapor se condensa en las nubes."], questions=[CHOICE]
     )
-    assert steps_of(spanish)[key_of(0)].transitions["incorrect"].content_blocks[0].text == "No exactamente."
-    assert steps_of(LESSON)[key_of(0)].transitions["incorrect"].content_blocks[0].text == "Not quite."
+    assert steps_of(spanish)[key_of(0)].transitions["correct"].content_blocks[0].text.startswith("Sí.")
+    assert steps_of(LESSON)[key_of(0)].transitions["correct"].content_blocks[0].text.startswith("Yes.")
 
 
 def test_only_a_fallback_is_marked():

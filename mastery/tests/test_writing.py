@@ -115,7 +115,7 @@ def test_a_source_cannot_close_its_own_tag(model):
 @pytest.mark.parametrize(
     ("faulty", "fault"),
     [
-        (question(wrong=["It is too hot"]), "two different wrong answers"),
+        (question(wrong=["It is too hot"]), "two different wrong"),
         (question("What does the passage say of the Sun?"), "cannot see"),
         (question("Why does the far away Sun raise small tides?"), "gives away"),
         (question(wrong=["It is too hot", "None of the above"]), "an answer in itself"),

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from pydantic import ValidationError
 
+from activities.grading import embedding
 from activities.llm import endpoints, gateway
 from activities.llm.builtin import process
 from mastery.drafting import asking, drafting, outlining, writing
@@ -51,6 +52,7 @@ class Command(BaseCommand):
             with ExitStack() as stack:
                 if endpoints.uses_builtin():
                     stack.enter_context(process.running(settings.BUILTIN_MODEL_SOCKET, settings.BUILTIN_MODEL))
+                embedding.encoder(wait=True)  # It chooses the passages and the facts.
                 tally = stack.enter_context(asking.counting())
                 written = self.draft(documents, brief, int(skills) if skills else None)
         except (process.ModelUnavailable, gateway.ModelUnavailable) as error:
