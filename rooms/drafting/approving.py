@@ -108,6 +108,7 @@ def page(request: SignedIn, drafting: Drafting) -> HttpResponse:
         edited = revising.without(edited, typed.get("remove", ""))
         approving = "approve" in typed and not edited.problems()
         edited = _in_order(edited) if approving else edited
+        edited.description = revising.described(edited.description, plan, edited)
         try:
             with transaction.atomic():
                 _save(drafting, edited, typed.get("revision", ""))

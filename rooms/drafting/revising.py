@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from activities import attachments, drafts
 from activities.models import Activity
+from mastery import drafts as course_drafts
 from mastery.drafting import composing
 from mastery.drafting.brief import Plan
 from mastery.drafting.lesson import Lesson
@@ -74,15 +75,25 @@ def without(plan: Plan, key: str) -> Plan:
     return plan.model_copy(update={"skills": skills})
 
 
+def described(description: str, before: Plan, after: Plan) -> str:
+    """A description that only lists the skills follows them as they change. Any other is left alone."""
+    was, now = (" · ".join(skill.title for skill in plan.skills) for plan in (before, after))
+    return now if description == was else description
+
+
 @transaction.atomic
 def leave_out(row: DraftedSkill) -> None:
     drafting = unpublished(row.drafting_id)
-    plan = without(Plan.model_validate(drafting.plan), row.key)
+    before = Plan.model_validate(drafting.plan)
+    plan = without(before, row.key)
     if not any(skill.criticality == "critical" for skill in plan.skills):
         raise Refused(_("This is the only critical skill, so the course needs it."))
     _delete_drafts(drafting.skills.filter(pk=row.pk))
     row.delete()
     Drafting.objects.filter(pk=drafting.pk).update(plan=plan.model_dump(mode="json"))
+    outline = course_drafts.of(drafting.course)
+    outline = outline.model_copy(update={"description": described(outline.description, before, plan)})
+    course_drafts.save(drafting.course, outline, drafting.course.revision)
     keeping.settle(drafting.pk)
 
 

@@ -185,6 +185,27 @@ def test_publishing_is_all_or_nothing_and_brings_the_charts(client, teacher, mon
     assert f"media/{row.activity.attachments.get().name}" in row.source
 
 
+@pytest.mark.parametrize(
+    ("typed", "approved", "left"), [("Magma · Lava", "Melt · Lava", "Melt"), ("Hot", "Hot", "Hot")]
+)
+def test_a_description_follows_the_skills_only_if_it_lists_them(client, teacher, typed, approved, left):
+    drafting = worked(begun(teacher, unattended=False))
+    form = outline_form(drafting, approve="", description=typed, skill__magma__title="Melt")
+    client.post(drafting.get_absolute_url(), form)
+    assert Course.objects.get().description == approved
+    revising.leave_out(worked(drafting).skills.get(key="lava"))
+    assert finishing.publish(drafting.pk, teacher).description == left
+
+
+def test_a_choice_that_is_code_is_reviewed_as_code(client, teacher):
+    row = worked(begun(teacher)).skills.first()
+    draft = drafts.of(row.activity)
+    draft.source = draft.source.replace("Ice:", '"`ice()`":')
+    draft.save()
+    page = client.get(f"{row.drafting.get_absolute_url()}{row.pk}/").text
+    assert "<span hidden>`</span>ice()<span hidden>`</span></code>" in page
+
+
 def test_leaving_out_and_discarding(teacher):
     drafting = worked(begun(teacher))
     magma, lava = drafting.skills.all()
