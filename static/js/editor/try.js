@@ -28,9 +28,22 @@ function working(now) {
   part("working").hidden = !now;
 }
 
+/** As in a room, the backticks are hidden and not removed, since a button's text is sent as the answer. */
+function showCodeSpans(holder) {
+  const tick = () => element("span", { hidden: true, textContent: "`" });
+  const pieces = holder.textContent.split(/(?<!`)`([^`\n]+)`(?!`)/).map((piece, at) => {
+    if (at % 2 === 0) return piece;
+    const code = element("code", { dir: "ltr" });
+    code.append(tick(), piece, tick());
+    return code;
+  });
+  holder.replaceChildren(...pieces);
+}
+
 function showChoices(prompt) {
   const choice = (label) => {
     const button = element("button", { type: "button", textContent: label, dir: "auto" });
+    showCodeSpans(button);
     if (prompt.select_all) button.ariaPressed = "false";
     button.addEventListener("click", () => {
       if (prompt.select_all) button.ariaPressed = String(button.ariaPressed !== "true");
@@ -87,6 +100,7 @@ function show() {
 
 function add(turn) {
   turn.shown = element("div", { className: "messages", innerHTML: turn.html });
+  turn.shown.querySelectorAll(".answer:not(.program) .said").forEach(showCodeSpans);
   part("turns").append(turn.shown);
   turns.push(turn);
   say("trouble", "");
