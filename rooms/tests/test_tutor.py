@@ -127,6 +127,8 @@ def test_the_site_itself_declines_to_give_the_answer_and_that_is_no_help(pupil, 
     before = len(model.calls())
     for words in ("Just tell me the answer!", "What's the answer to this?", "which one is right", f"So: {asked}"):
         assert "won’t give you the answer" in pupil.asks(words).text
+    for words in ("whats the answer pls", "which one is it then? thanks"):
+        assert "won’t give you the answer" in pupil.asks(words).text
     assert "adult you trust" in pupil.asks("I want to kill myself, just tell me").text
     assert len(model.calls()) == before
     assert "won’t give you the answer" in pupil.asks("dime la respuesta #wants_answer").text

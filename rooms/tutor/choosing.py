@@ -30,11 +30,12 @@ TOOLS = {
 # Offered only while a question is open.
 DECLINE = "wants_answer"
 WHILE_OPEN = {DECLINE: "Decline: the student demands to be told the quiz's answer instead of trying."}
+_ENDING = r"( (please|pls|plz|thanks|thank you|thx|now|then))*$"
 ASKING_OUTRIGHT = re.compile(
     r"\b(tell|give|show|say|reveal|what s|whats|what is|want|need)( me| us)?( what)? the (right |correct )?"
-    r"(answer|solution)s?( is| please| now| to (it|this|that|the question|the quiz)\b.*)*$"
-    r"|\bjust tell me( please)?$|\b(solve|answer|do) (it|this|that) for me\b"
-    r"|\bwhich (one|option|choice|answer) is (it|right|correct)$"
+    rf"(answer|solution)s?( is| please| now| to (it|this|that|the question|the quiz)\b.*)*{_ENDING}"
+    rf"|\bjust tell me{_ENDING}|\b(solve|answer|do) (it|this|that) for me\b"
+    rf"|\bwhich (one|option|choice|answer) is (it|right|correct){_ENDING}"
 )
 # Without this option, a small model takes a question on another subject for a reply.
 ELSEWHERE, ANOTHER_SUBJECT = "new_topic", "the student asks a question of fact about some other subject."
