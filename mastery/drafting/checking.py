@@ -17,10 +17,12 @@ LEAST_POINTS = 3
 SAME = 0.8
 LETTER_TOKENS = 4
 POINTS_AWAY = re.compile(
-    r"\b(?:the|this) (?:passage|material above|given fact|text above|example above)\b(?! of)|\bthe fact\b(?! that)"
+    r"\b(?:the|this) (?:passage|material above|given fact|text above|example above)\b(?! of)"
+    r"|\b(?:the|this) (?:\w+ )?fact\b(?! that)"
     r"|\b(?:in|from) the (?:text|material|example)\s*[?.,]|\bthe (?:text|material) (?:says|states)",
     re.IGNORECASE,
 )
+FORMULA = re.compile(r"\w+ ?= ?\w+(?: ?[-+*/×−] ?\w+)+")
 CATCH_ALL = re.compile(r"(?:all|none|both) of (?:the above|these)", re.IGNORECASE)
 BUCKETS = ["correct", "incorrect", "off_topic"]  # those of a step that is answered in own words
 TOO_FEW, NONE_WRONG = "It needs two different wrong answers, both false.", "It needs a wrong answer, which is false."
@@ -69,10 +71,13 @@ def of_wording(question: Question, others: Sequence[Question]) -> list[str]:
 
 
 def of_figures(question: Question, evidence: str) -> list[str]:
-    """A model knows figures that the lesson has not given."""
+    """A model knows figures and formulas that the lesson has not given."""
     figures = grounding.numbers(question.answer)
     if figures and figures.isdisjoint(grounding.numbers(f"{question.text} {evidence}")):
         return ["The answer has a figure that the fact does not give. Ask about just what the fact says."]
+    given = "".join(evidence.split())
+    if any("".join(found.split()) not in given for found in FORMULA.findall(question.text)):
+        return ["The question has a formula that the source does not give."]
     return []
 
 

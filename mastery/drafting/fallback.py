@@ -19,6 +19,7 @@ PROBED = ("Give an example of “{}”.", "Explain “{}” in your own words.",
 def plain(skill: PlannedSkill) -> Lesson:
     about = f"{skill.title}\n{skill.summary}"
     found = [fact for fact in grounding.facts(skill.passages) if len(fact.text) <= grounding.LONGEST]
+    found = [fact for fact in found if " | " not in fact.text]  # A table does not read as a sentence.
     ranked = sorted(grounding.closest(about, found), key=lambda fact: not grounding.is_statement(fact.text))
     facts = [fact for fact in found if fact in ranked[: len(SLOTS)]]
     # With too little text for gaps, there is still the skill itself to ask about.

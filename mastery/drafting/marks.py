@@ -14,10 +14,15 @@ _TEMPLATE = re.compile(r"\{[{%]|metadata\.")
 
 
 def with_listings(text: str) -> str:
-    """For a text that stands alone: words put before or after it would break a fence."""
+    """For a text that stands alone: words put before or after it would break a fence.
+
+    A listing is marked as text, or a room would guess its language and offer to run it.
+    """
     if _TEMPLATE.search(text := wording.printable(text)):
         return prose(text)
-    pieces = [f"```\n{piece}\n```" if index % 2 else prose(piece) for index, piece in enumerate(_FENCED.split(text))]
+    pieces = [
+        f"```text\n{piece}\n```" if index % 2 else prose(piece) for index, piece in enumerate(_FENCED.split(text))
+    ]
     return "\n\n".join(filter(None, pieces))
 
 

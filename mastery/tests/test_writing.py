@@ -117,6 +117,7 @@ def test_a_source_cannot_close_its_own_tag(model):
     [
         (question(wrong=["It is too hot"]), "two different wrong"),
         (question("What does the passage say of the Sun?"), "cannot see"),
+        (question("What does the above fact say of the Sun?"), "cannot see"),
         (question("Why does the far away Sun raise small tides?"), "gives away"),
         (question(wrong=["It is too hot", "None of the above"]), "an answer in itself"),
         (question(answer="It is very much farther from the Earth than the Moon is"), "much longer"),
@@ -188,6 +189,11 @@ def test_questions_rest_on_the_source_and_only_its_own_words_are_cited(model):
 @pytest.mark.parametrize(("answer", "faults"), [("16 metres", 0), ("435 metres", 1), ("Very far", 0)])
 def test_an_answers_figure_must_be_in_the_source(answer, faults):
     assert len(checking.of_figures(question("What is Fundy's range?", answer), TIDES.text)) == faults
+
+
+@pytest.mark.parametrize(("formula", "faults"), [("m = m0 - 2 log F", 0), ("m = m0 + 2 log F", 1)])
+def test_a_questions_formula_must_be_the_sources(formula, faults):
+    assert len(checking.of_figures(question(f"What does {formula} mean?"), "Here m=m0-2 log F.")) == faults
 
 
 @pytest.mark.parametrize(("letter", "faults"), [("A", 0), ("B", 1), ("Perhaps", 1)])
