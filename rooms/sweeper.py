@@ -10,6 +10,8 @@ from rooms.models import Answer, CodeRun, Drafting, Message, Proposal, Regrade
 from rooms.queues import CHAT, DRAFT, GRADE, PLAY, PROPOSE, REGRADE, RUN_CODE, WRITE, Job, queue, redis
 
 GRACE = timedelta(seconds=2)
+# Dotted paths of functions with no arguments, which one worker runs about once a day, in a thread of their own.
+DAILY: list[str] = []
 
 
 def _unfinished() -> dict[Job, list[int]]:
