@@ -52,7 +52,7 @@ def classes_reported_to(user: User) -> QuerySet[SchoolClass]:
     return SchoolClass.objects.filter(granted | Q(pk__in=classes_taught_by(user).values("pk")))
 
 
-def _enrolled(user: User) -> QuerySet[SchoolClass]:
+def _enrolled(user: User | int) -> QuerySet[SchoolClass]:
     return SchoolClass.objects.filter(enrolments__student=user, enrolments__status=Enrolment.Status.ACTIVE)
 
 
@@ -62,5 +62,9 @@ def classes_attended_by(user: User) -> QuerySet[SchoolClass]:
 
 def classes_studied_in(user: User) -> QuerySet[SchoolClass]:
     """Those that they attend and, while they may learn alone, their private ones."""
+    return _enrolled(user) if user.teaches else classes_of_student(user.pk)
+
+
+def classes_of_student(student_id: int) -> QuerySet[SchoolClass]:
     allowed = Exists(SiteSettings.objects.filter(learning_alone=True))
-    return _enrolled(user) if user.teaches else _enrolled(user).filter(Q(private=False) | Q(allowed))
+    return _enrolled(student_id).filter(Q(private=False) | Q(allowed))

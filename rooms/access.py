@@ -11,9 +11,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from mastery.models import Offering
-from people.access import classes_attended_by, classes_reported_to, classes_studied_in, classes_taught_by
+from people.access import (
+    classes_attended_by,
+    classes_of_student,
+    classes_reported_to,
+    classes_studied_in,
+    classes_taught_by,
+)
 from people.models import SchoolClass, SiteSettings, User
 from rooms.models import Assignment, CodeRun, Membership, Message, Room
+from rooms.prepared import Prepared
 
 NOT_PRIVATE = ~Q(school_class__private=True)
 
@@ -94,6 +101,10 @@ def _assigned(user: User) -> Q:
     if user.teaches:
         own = classes.filter(private=True).values("pk")
         classes = SchoolClass.objects.filter(Q(pk__in=classes_taught_by(user).values("pk")) | Q(pk__in=own))
+    return _assigned_to(classes)
+
+
+def _assigned_to(classes: QuerySet[SchoolClass]) -> Q:
     in_class = Q(room__assignment__school_class=None) | Q(room__assignment__school_class__in=classes)
     return Q(room__assignment__isnull=False) & in_class
 
@@ -127,8 +138,15 @@ def messages_seen_by(user: User) -> QuerySet[Message]:
     return Message.objects.filter(theirs, room__in=rooms_seen_by(user), hidden=False)
 
 
-def _membership(among: QuerySet[Membership], room_id: UUID) -> Membership | None:
-    return among.filter(room=room_id).select_related("room__assignment__activity").first()
+def _place_in(room_id: UUID, among: QuerySet[Membership]) -> QuerySet[Membership]:
+    return among.filter(room=room_id).select_related("room__assignment__activity")
+
+
+@Prepared
+def _students_place(student_id: int, room_id: UUID) -> QuerySet[Membership]:
+    """In an assignment's room. A whole class takes its seats at once, so this quick question comes first."""
+    assigned = _assigned_to(classes_of_student(student_id))
+    return _place_in(room_id, Membership.objects.filter(assigned, user=student_id, removed=False))
 
 
 class Seat:
@@ -142,10 +160,11 @@ class Seat:
             raise Http404
         self.user: User = user
         self.teaches: bool = user.teaches and rooms_taught_by(user).filter(pk=room_id).exists()
-        # A whole class takes its seats at once, so the cheap question about assignments comes first.
-        self.membership = _membership(user.memberships.filter(_assigned(user), removed=False), room_id) or _membership(
-            memberships_of(user), room_id
-        )
+        if user.teaches:
+            place = _place_in(room_id, user.memberships.filter(_assigned(user), removed=False)).first()
+        else:
+            place = _students_place.first(user.pk, room_id)
+        self.membership = place or _place_in(room_id, memberships_of(user)).first()
         self.plays: bool = self.membership is not None
         if self.membership:
             room: Room | None = self.membership.room

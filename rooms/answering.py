@@ -1,8 +1,10 @@
 """Taking an answer in. Once `save` returns, the answer is never lost."""
 
+from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from activities.engine import LONGEST_ANSWER
@@ -12,6 +14,7 @@ from rooms.access import Refused, Seat
 from rooms.code.helping import last_aided_visit
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
+from rooms.prepared import Prepared
 from rooms.queues import GRADE, PLAY
 from rooms.runs import is_led
 from rooms.safety.limits import check_rate
@@ -35,8 +38,7 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str, certainty: st
     try:
         with transaction.atomic():
             seq = take_places(seat.room.pk, 1)
-            runs = Run.objects.annotate(aided_visit=last_aided_visit(seat.user.pk))
-            run = runs.filter(pk=run_id, room=seat.room.pk, revision__gte=seen).first()
+            run = _run_seen.first(run_id, seat.room.pk, seen, seat.user.pk)
             if run is None:
                 raise Refused(_("That question is not in this room. Reload the page."))
             check_rate(seat, Message.Kind.ANSWER)
@@ -66,6 +68,12 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str, certainty: st
             raise Refused(_("You have already answered this. Wait for your teacher to move on.")) from None
         raise Refused(_("You have already answered this. Wait for the reply, then send it again.")) from None
     return answer.status
+
+
+@Prepared
+def _run_seen(run_id: int, room_id: UUID, seen: int, student_id: int) -> QuerySet[Any]:
+    runs = Run.objects.annotate(aided_visit=last_aided_visit(student_id))
+    return runs.filter(pk=run_id, room=room_id, revision__gte=seen)
 
 
 def _asks_for_program(run: Run) -> bool:

@@ -3,13 +3,14 @@
 import re
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from people.models import User
 from rooms.access import Refused, Seat
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
+from rooms.prepared import Prepared
 
 
 def _place_for(learner: User) -> Message:
@@ -49,12 +50,17 @@ def request(seat: Seat) -> None:
     post(seat.room.pk, seq, [message], run)
 
 
+@Prepared
+def _seen_before(run_id: int, learner_id: int, seq: int) -> QuerySet[Message]:
+    seen = Q(audience=None) | Q(audience=learner_id, kind__in=[Message.Kind.ANSWER, Message.Kind.FEEDBACK])
+    earlier = Message.objects.filter(seen, run=run_id, seq__lt=seq, hidden=False).select_related("answer")
+    return earlier.only("text", "answer__author", "answer__status", "answer__asked_in", "answer__text").order_by("seq")
+
+
 def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:
     """The run up to this assessment as (speaker, text), and the learner's label. No name is in either."""
     assert place.run is not None
-    seen = Q(audience=None) | Q(audience=place.audience_id, kind__in=[Message.Kind.ANSWER, Message.Kind.FEEDBACK])
-    earlier = place.run.messages.filter(seen, seq__lt=place.seq, hidden=False).select_related("answer__author")
-    messages = list(earlier.order_by("seq"))
+    messages = _seen_before(place.run_id, place.audience_id, place.seq)
     members = User.objects.filter(memberships__room=place.room_id).order_by("memberships__pk")
     labels = {member: f"Student {number}" for number, member in enumerate(members, 1)}
     # A name is in the activity's own text only where a template put it, perhaps with Markdown escapes.
@@ -65,7 +71,7 @@ def transcript(place: Message) -> tuple[list[tuple[str, str]], str]:
     lines = []
     for message in messages:
         if message.answer and _counts(message.answer):
-            lines.append((labels[message.answer.author], message.answer.text))
+            lines.append((labels[User(pk=message.answer.author_id)], message.answer.text))
         elif text := message.text:
             for name, label in names:
                 text = name.sub(label, text)

@@ -12,6 +12,7 @@ from rooms import runs
 from rooms.courses.following import Marking
 from rooms.database import in_database
 from rooms.models import Answer, Grade
+from rooms.prepared import update_if
 from rooms.review import examples
 from rooms.unsure import asking
 
@@ -76,10 +77,8 @@ def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
     outcome = outcome | marking.scores(grade.bucket, outcome["score"])
     if (outcome.get("provisional") or outcome.get("by_model")) and answer.run.room.alone:
         outcome |= {"provisional": False, "by_model": False}  # There is nobody to wait for, or to appeal to.
-    if not Answer.objects.filter(pk=answer.pk, status=Answer.Status.WAITING).update(**outcome):
+    if not update_if(answer, outcome, status=Answer.Status.WAITING):
         raise runs.Overtaken
-    for field, value in outcome.items():
-        setattr(answer, field, value)
     Grade.objects.create(
         answer=answer,
         bucket=grade.bucket,

@@ -21,6 +21,7 @@ from rooms import assessing
 from rooms.courses.stuck import with_solution
 from rooms.models import Answer, Assignment, Message, Picture, Room, Run
 from rooms.posting import announce, post, take_places
+from rooms.prepared import update_if
 from rooms.queues import PLAY, READ_AHEAD
 
 
@@ -124,7 +125,5 @@ def _advance(run: Run, turn: engine.Turn, first_seq: int) -> None:
     if turn.state.step is None:
         changes["status"] = Run.Status.CANCELLED if turn.state.cancelled else Run.Status.COMPLETED
         changes["ended"] = timezone.now()
-    if not Run.objects.filter(pk=run.pk, revision=run.revision).update(**changes):
+    if not update_if(run, changes, revision=run.revision):
         raise Overtaken
-    for field, value in changes.items():
-        setattr(run, field, value)

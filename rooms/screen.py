@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
-from django.db.models import Min
+from django.db.models import QuerySet, prefetch_related_objects
+from django.http import Http404
 from django.template.loader import render_to_string
 from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
@@ -18,6 +20,7 @@ from rooms.access import Seat
 from rooms.chat import partners
 from rooms.code import showing
 from rooms.models import Answer, Message, Picture, Room, Run
+from rooms.prepared import Prepared
 from rooms.templatetags.choices import code_spans
 
 PAGE = 100  # Messages sent at once.
@@ -149,22 +152,40 @@ def opening_place(room: Room) -> int:
         return max((began or 1) - 1, room.last_seq - PAGE)
     if not room.assignment_id:
         return max(0, room.last_seq - PAGE)
-    first = Message.objects.filter(run=room.runs.order_by("-pk").values("pk")[:1]).aggregate(Min("seq"))["seq__min"]
-    return max((first or 1) - 1, room.last_seq - PAGE)
+    return max((_first_of_latest_run.first(room.pk) or 1) - 1, room.last_seq - PAGE)
+
+
+@Prepared
+def _latest_run(room_id: UUID) -> QuerySet[Run]:
+    return Run.objects.filter(room=room_id).order_by("-pk")[:1]
+
+
+@Prepared
+def _first_of_latest_run(room_id: UUID) -> QuerySet[Message, int]:
+    messages = Message.objects.filter(run=_latest_run.build(room_id).values("pk"))
+    return messages.order_by("seq").values_list("seq", flat=True)[:1]
+
+
+def _messages(room_id: UUID) -> QuerySet[Message]:
+    with_them = ("answer__author", "answer__confirmation", "author", "replies_to", "code_run")
+    return Message.objects.filter(room=room_id).select_related(*with_them).order_by("seq")
+
+
+_page_after = Prepared(lambda room_id, seq: _messages(room_id).filter(seq__gt=seq)[: PAGE + 1])
+_amendments = Prepared(lambda room_id: Room.objects.filter(pk=room_id).values_list("amendments", flat=True))
 
 
 def catch_up(seat: Seat, after: int, amendment: int | None = None) -> dict[str, Any]:
     """The next page of messages, and on the last page the run and any earlier ones changed since `amendment`."""
     # The run is read first, so that it is never ahead of the question on the screen.
-    run = seat.room.runs.order_by("pk").last()
-    amendments = Room.objects.values_list("amendments", flat=True).get(pk=seat.room.pk)
-    messages = seat.room.messages.select_related(
-        "answer__author", "answer__confirmation", "author", "replies_to", "code_run"
-    )
-    messages = messages.prefetch_related("code_run__artifacts").order_by("seq")
-    found = list(messages.filter(seq__gt=after)[: PAGE + 1])
-    if len(found) > PAGE:
+    run, amendments = _latest_run.first(seat.room.pk), _amendments.first(seat.room.pk)
+    if amendments is None:
+        raise Http404  # The room has just been deleted.
+    found = _page_after(seat.room.pk, after)
+    more = len(found) > PAGE
+    if not more and amendment is not None and amendment < amendments:
+        found += _messages(seat.room.pk).filter(seq__lte=after, amendment__gt=amendment)
+    prefetch_related_objects([each for each in found if each.kind == Message.Kind.CODE], "code_run__artifacts")
+    if more:
         return update(found[:PAGE], None, seat) | {"more": True}
-    if amendment is not None and amendment < amendments:
-        found += messages.filter(seq__lte=after, amendment__gt=amendment)
     return update(found, run, seat) | {"amendment": amendments, "seat": show_seat(seat)}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from activities import engine, grading
@@ -17,6 +18,7 @@ from rooms.courses import practice
 from rooms.database import OUTAGES, in_database
 from rooms.models import Answer, Run
 from rooms.posting import announce
+from rooms.prepared import Prepared
 from rooms.queues import PLAY
 from rooms.unsure import asking
 
@@ -59,15 +61,20 @@ def settle(answer: Answer, work: Callable[[], None]) -> bool:
     return True
 
 
+@Prepared
+def _unsettled(run_id: int) -> QuerySet[Answer]:
+    found = Answer.objects.filter(run=run_id, status__in=[Answer.Status.WAITING, Answer.Status.UNSURE], asked_in="")
+    return found.select_related("run__room__assignment__school_class", "author", "message").order_by("pk")
+
+
 def _waiting(run_id: int) -> list[tuple[Answer, Playable, Answer | None]]:
     """Answers to the question now being asked, in order of arrival, each with any unsure one that it follows.
 
     Answers to any other question are marked late.
     """
-    found = Answer.objects.filter(run=run_id, status__in=[Answer.Status.WAITING, Answer.Status.UNSURE], asked_in="")
     late, current = [], []
     unsure: dict[int, Answer] = {}
-    for answer in found.select_related("run__room__assignment", "author", "message").order_by("pk"):
+    for answer in _unsettled(run_id):
         gone = answer.run.status != Run.Status.PLAYING or answer.seen < answer.run.asked_at
         if answer.status == Answer.Status.UNSURE:
             if not (gone or answer.message.hidden):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Q, Subquery
+from django.db.models import Q, QuerySet, Subquery
 
 from activities.format.definitions import Step as StepDefinition
 from activities.models import Step
@@ -14,6 +14,14 @@ from people.models import User
 from rooms.courses import completing, evidence
 from rooms.courses.answers import Answers, Setting, teachers_score
 from rooms.models import Allowance, Answer, Assignment, Run
+from rooms.prepared import Prepared
+
+
+@Prepared
+def _items_at(class_id: int, step_id: int, assignment_id: int | None, student_id: int) -> QuerySet[Item]:
+    identity = Subquery(Step.objects.filter(pk=step_id).order_by().values("identity"))
+    reset = Allowance.objects.filter(assignment=assignment_id, student=student_id).values("reset")
+    return evidence.items_of(class_id).filter(identity=identity).annotate(reset=Subquery(reset))
 
 
 class Marking:
@@ -29,9 +37,7 @@ class Marking:
         assignment = self.room.assignment
         everyone = assignment and assignment.shared and (correction or answer.run.status == Run.Status.COMPLETED)
         records.hold(self.room.memberships.values_list("user", flat=True) if everyone else [answer.author_id])
-        identity = Subquery(Step.objects.filter(pk=step_id).order_by().values("identity"))
-        reset = Allowance.objects.filter(assignment=self.room.assignment_id, student=answer.author_id).values("reset")
-        self.items = list(evidence.items_of(self.class_id).filter(identity=identity).annotate(reset=Subquery(reset)))
+        self.items = _items_at(self.class_id, step_id, self.room.assignment_id, answer.author_id)
 
     @property
     def step(self) -> StepDefinition:

@@ -13,6 +13,7 @@ from people import audit
 from people.models import User
 from rooms.access import rooms_taught_by
 from rooms.models import Answer, Confirmation, Room
+from rooms.prepared import Prepared
 from rooms.review import asking
 
 MOST = 500  # The latest, for one turn.
@@ -28,17 +29,24 @@ def for_turn(answer: Answer, step_id: int, step: Step, question: Question) -> li
 
 def usable(room_id: UUID, step_id: int, step: Step, circumstances: str) -> list[grading.Example]:
     """Oldest first. One that was carried on to new wording still holds for the version in which it was given."""
-    found = Confirmation.objects.filter(
-        Q(wording=asking.wording(step)) | Q(answer__step=step_id),
+    asked = (step_id, asking.wording(step), circumstances)
+    if not _any_for(*asked):
+        return []
+    found = _all_for(*asked).filter(_shared_with(Room.objects.select_related("assignment").get(pk=room_id)))
+    latest = found.order_by("-created").values_list("answer__text", "bucket")[:MOST]
+    return [grading.Example(text, bucket) for text, bucket in reversed(latest)]
+
+
+def _all_for(step_id: int, wording: str, circumstances: str) -> QuerySet[Confirmation]:
+    return Confirmation.objects.filter(
+        Q(wording=wording) | Q(answer__step=step_id),
         identity__in=models.Step.objects.filter(pk=step_id).values("identity"),
         circumstances=circumstances,
         is_example=True,
     )
-    if not found.exists():
-        return []
-    found = found.filter(_shared_with(Room.objects.select_related("assignment").get(pk=room_id)))
-    latest = found.order_by("-created").values_list("answer__text", "bucket")[:MOST]
-    return [grading.Example(text, bucket) for text, bucket in reversed(latest)]
+
+
+_any_for = Prepared(lambda *asked: _all_for(*asked).order_by().values_list("pk")[:1])
 
 
 def _shared_with(room: Room) -> Q:

@@ -1,0 +1,73 @@
+"""For the few queries that every turn makes. Django takes several times longer to write their SQL than to run it.
+
+This leans on the insides of Django's compiler, so its tests compare it with plain querysets.
+"""
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from types import SimpleNamespace
+from typing import Any, Generic, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model, QuerySet, Value
+
+Row = TypeVar("Row")
+
+
+class _Blank(Value):
+    """Leaves its place among the parameters to be filled in by each call."""
+
+    def __init__(self, example: object, place: int) -> None:
+        super().__init__(example)
+        self.place = place
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class Prepared(Generic[Row]):
+    """Decorates a function that builds a queryset, which it then calls once. Calling the result gives the rows.
+
+    The function may only put its arguments into lookups: it is given stand-ins for them, except for None.
+    """
+
+    def __init__(self, build: Callable[..., QuerySet[Any, Row]]) -> None:
+        self.build = build
+        self.written: dict[tuple[type, ...], tuple[Any, Any, str, tuple[Any, ...]]] = {}
+
+    def __call__(self, *values: object) -> list[Row]:
+        connection, kinds = connections[DEFAULT_DB_ALIAS], tuple(map(type, values))
+        if kinds not in self.written:
+            rows: Any = self.build(*(None if each is None else _Blank(each, at) for at, each in enumerate(values)))
+            compiler = rows.query.get_compiler(connection=connection)
+            self.written[kinds] = (rows._iterable_class, compiler, *compiler.as_sql())
+        read, compiler, sql, blanks = self.written[kinds]
+        filled = [
+            each.output_field.get_db_prep_value(values[each.place], connection) if isinstance(each, _Blank) else each
+            for each in blanks
+        ]
+        compiler = copy(compiler)
+        compiler.connection, compiler.as_sql = connection, lambda: (sql, filled)
+        query = SimpleNamespace(get_compiler=lambda *args, **kwargs: compiler)
+        return list(read(SimpleNamespace(db=DEFAULT_DB_ALIAS, query=query, _known_related_objects={})))
+
+    def first(self, *values: object) -> Row | None:
+        return next(iter(self(*values)), None)
+
+
+def update_if(row: Model, changes: Mapping[str, object], **still: object) -> bool:
+    """Change the row, here and in the database, unless the stored one no longer has the values in `still`."""
+    connection, options = connections[DEFAULT_DB_ALIAS], row._meta
+    quoted, columns, values = connection.ops.quote_name, [], []
+    for name, value in (*changes.items(), ("id", row.pk), *still.items()):
+        field: Any = options.get_field(name)
+        columns.append(f"{quoted(field.column)} = %s")
+        values.append(field.get_db_prep_save(value, connection))
+    setting, where = ", ".join(columns[: len(changes)]), " AND ".join(columns[len(changes) :])
+    with connection.cursor() as cursor:
+        cursor.execute(f"UPDATE {quoted(options.db_table)} SET {setting} WHERE {where}", values)
+        if not cursor.rowcount:
+            return False
+    for name, value in changes.items():
+        setattr(row, name, value)
+    return True
