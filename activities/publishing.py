@@ -12,6 +12,7 @@ from activities import format, programs
 from activities.llm import endpoints
 from activities.models import Activity, Section, Step, Version
 from activities.signals import activity_published
+from people.database import once
 from people.models import User
 
 SLUG_LENGTH = 80
@@ -108,10 +109,11 @@ def _derive_steps(version: Version, definition: format.Activity, origins: Mappin
 
 
 def load_samples() -> None:
-    """Publish the sample activities, once for each data directory."""
-    loaded = settings.DATA_DIR / "samples-loaded"
-    if not loaded.exists():
-        for path in sorted(settings.FIXTURES_DIR.glob("*.yaml")):
-            if not Activity.objects.filter(slug=slug_for(path.stem)).exists():
-                publish(format.read_file(path), slug=slug_for(path.stem))
-        loaded.touch()
+    """Publish the sample activities once, so that one which was deleted does not come back."""
+    once("sample activities", _publish_samples)
+
+
+def _publish_samples() -> None:
+    for path in sorted(settings.FIXTURES_DIR.glob("*.yaml")):
+        if not Activity.objects.filter(slug=slug_for(path.stem)).exists():
+            publish(format.read_file(path), slug=slug_for(path.stem))

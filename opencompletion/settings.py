@@ -1,15 +1,18 @@
 """Settings come from the environment or a `.env` file; docs/settings.md lists them."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import environ
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
+from opencompletion import https, logs
 from opencompletion.datadir import open_data_dir, socket_dir
+from opencompletion.environment import Environment
 
-ENV = environ.Env()
+ENV = Environment()
 if Path(".env").is_file():
     ENV.read_env(".env")
 
@@ -25,12 +28,12 @@ SOCKET_DIR = socket_dir(DATA_DIR)
 UNSANDBOX_PUBLIC_KEY = ENV.str("UNSANDBOX_PUBLIC_KEY", "")
 UNSANDBOX_SECRET_KEY = ENV.str("UNSANDBOX_SECRET_KEY", "")
 UNSANDBOX_URL = ENV.str("UNSANDBOX_URL", "").strip().rstrip("/") or "https://api.unsandbox.com"
-UNSANDBOX_RUNS_AT_ONCE = ENV.int("UNSANDBOX_RUNS_AT_ONCE", 4)
+UNSANDBOX_RUNS_AT_ONCE = ENV.int("UNSANDBOX_RUNS_AT_ONCE", 4, least=1)
 UNSANDBOX_SCRIPTS = ENV.bool("UNSANDBOX_SCRIPTS", False)  # Activity scripts see students' answers.
 
 SECRET_KEY = ENV.str("SECRET_KEY", "") or (DATA_DIR / "secret_key").read_text()
+NEW_KEY = ENV.str("OPENCOMPLETION_NEW_KEY", "").strip()
 DEBUG = ENV.bool("OPENCOMPLETION_DEBUG", False)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *ENV.list("ALLOWED_HOSTS", default=[])]
 # Where other devices reach the site. `serve --host` works it out.
 NETWORK_URL = ENV.str("OPENCOMPLETION_NETWORK_URL", "").rstrip("/")
 
@@ -91,6 +94,14 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+elif DATABASES["default"]["ENGINE"].endswith("postgresql"):
+    DATABASES["default"]["ENGINE"] = "opencompletion.postgres"
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        **DATABASES["default"].get("OPTIONS", {}),
+        # The pool tries to reconnect less and less often, so it soon gives up, and the next page starts it afresh.
+        "pool": {"min_size": 1, "max_size": ENV.int("DATABASE_POOL_SIZE", 12, least=1), "reconnect_timeout": 2},
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PRIVATE_REDIS = not ENV.str("REDIS_URL", "")
@@ -115,7 +126,7 @@ MODEL_TIMEOUT = ENV.float("MODEL_TIMEOUT", 120)
 MODEL_REASONING_EFFORT = ENV.str("MODEL_REASONING_EFFORT", "low").strip()
 MODEL_REASONING_HEADROOM = ENV.int("MODEL_REASONING_HEADROOM", 2048)
 MODEL_CONTEXT_TOKENS = ENV.int("MODEL_CONTEXT_TOKENS", 8192)
-MODEL_CHATS_AT_ONCE = ENV.int("MODEL_CHATS_AT_ONCE", 8)
+MODEL_CHATS_AT_ONCE = ENV.int("MODEL_CHATS_AT_ONCE", 8, least=1)
 MODEL_FOR_PLANNING = ENV.str("MODEL_FOR_PLANNING", "").strip()
 MODEL_FOR_DRAFTING = ENV.str("MODEL_FOR_DRAFTING", "").strip()
 MODEL_FOR_HEAVY_DRAFTING = ENV.str("MODEL_FOR_HEAVY_DRAFTING", "").strip()
@@ -123,6 +134,11 @@ MODEL_CALIBRATIONS = {
     f"MODEL_{match[1]}": ENV.float(variable)
     for variable in ENV.ENVIRON
     if (match := re.fullmatch(r"MODEL_CALIBRATION_(\d+)", variable)) and ENV.ENVIRON[variable].strip()
+}
+MODEL_CALLS_AT_ONCE = {
+    f"MODEL_{match[1]}": ENV.int(variable, least=1)
+    for variable in ENV.ENVIRON
+    if (match := re.fullmatch(r"MODEL_CALLS_AT_ONCE_(\d+)", variable)) and ENV.ENVIRON[variable].strip()
 }
 IMAGE_MODELS = {
     f"MODEL_{match[1]}": ENV.ENVIRON[variable].strip()
@@ -184,13 +200,22 @@ STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = DEBUG
 MEDIA_ROOT = DATA_DIR / "files"
+S3_BUCKET, _, S3_FOLDER = ENV.str("S3_BUCKET", "").strip().removeprefix("s3://").strip("/").partition("/")
+if S3_BUCKET:
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise ImproperlyConfigured('S3_BUCKET needs two more packages: pip install "django-storages[s3]"')
+    STORAGES = {
+        "default": {
+            "BACKEND": "opencompletion.s3.Storage",
+            "OPTIONS": {
+                "bucket_name": S3_BUCKET,
+                "location": S3_FOLDER,
+                "endpoint_url": ENV.str("S3_ENDPOINT", "").strip() or None,
+            },
+        },
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": ENV.str("LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
-}
+LOGGING = logs.configuration(ENV)
+globals().update(https.settings_for(ENV))

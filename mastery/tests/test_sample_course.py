@@ -22,8 +22,7 @@ def test_each_listed_answer_is_sorted_as_listed_and_each_question_has_help(path)
             assert text is None or engine.decide_by_rule(step, str(text)) == bucket, step.key
 
 
-def test_a_site_that_has_the_sample_activities_gains_the_course_once(db, settings, tmp_path):
-    settings.DATA_DIR = tmp_path
+def test_a_site_that_has_the_sample_activities_gains_the_course_once(db):
     load_samples()
     samples.load()
     course = Course.objects.get(slug=samples.DEMONSTRATED)

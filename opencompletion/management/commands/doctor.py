@@ -11,7 +11,7 @@ from django.db import connection
 from activities.llm import endpoints, gateway
 from activities.llm.builtin import process as builtin
 from codeexec import running, sandbox
-from opencompletion import health
+from opencompletion import health, secret_key
 from people import configuration, mail
 from people.database import prepare
 
@@ -35,6 +35,8 @@ class Command(BaseCommand):
 
 def findings() -> Iterator[Finding]:
     yield database()
+    if settings.S3_BUCKET:
+        yield bucket()
     yield from redis_and_workers()
     configuration.refresh()
     if endpoints.outside():
@@ -56,9 +58,17 @@ def judge(part: str, fault: str | None, otherwise: str) -> Finding:
 def database() -> Finding:
     try:
         prepare()
+        if fault := secret_key.fault(record=False):
+            return "Database", FAULT, fault
     except DatabaseError as error:
         return "Database", FAULT, health.describe_database_error(error)
     return "Database", OK, f"{connection.display_name}, {connection.settings_dict['NAME']}"
+
+
+def bucket() -> Finding:
+    from opencompletion import s3  # Its packages are optional.
+
+    return judge("Files", s3.fault(), f"the bucket {settings.S3_BUCKET} takes, gives back and deletes a file")
 
 
 def redis_and_workers() -> Iterator[Finding]:

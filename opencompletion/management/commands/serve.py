@@ -1,60 +1,39 @@
 import fcntl
 import os
-import resource
 import shutil
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError
 from django.db import connections
 
 from activities.llm import endpoints
 from activities.llm.builtin import process as builtin
-from opencompletion import health
-from opencompletion.addresses import Address, CannotListen
-from opencompletion.launch import RUNNING, python_env
+from opencompletion import health, serving
+from opencompletion.addresses import Address
 from opencompletion.supervisor import Child, Supervisor
 from people import configuration
-from people.database import prepare
-from people.setup import first_admin_path
-
-LARGEST_SOCKET_MESSAGE = 256 * 1024
-OPEN_FILES = 10240  # Each learner holds a socket, and macOS starts a program with room for 256.
 
 
-class Command(BaseCommand):
+class Command(serving.ServingCommand):
     help = "Run the site: the web server, the workers, Redis and the built-in model."
-    requires_system_checks = []
     wants_builtin = False
     builtin_model: Child | None = None
 
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets in other devices on the network")
-        parser.add_argument("--port", default="8000", help="0 takes any free port (default: 8000)")
-
     def handle(self, *args: Any, host: str, port: str, **options: Any) -> None:
-        if not str(port).isdecimal():
-            raise CommandError(f"The port must be a number such as 8000, not “{port}”.")
         self.stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             # Under nohup, closing the terminal must not stop the site.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, lambda *_: self.stopping.set())
-        allow_open_files()
         with only_serve():
-            try:
-                address = Address.claim(host, int(port))
-            except CannotListen as error:
-                raise CommandError(error) from None
-            hosts = ",".join([*settings.ALLOWED_HOSTS, *address.allowed_hosts()])
-            network_url = settings.NETWORK_URL or next(iter(address.network_urls()), "")
-            reached = {"ALLOWED_HOSTS": hosts, "OPENCOMPLETION_NETWORK_URL": network_url}
-            supervisor = Supervisor({**os.environ, **python_env(), **reached})
+            address = serving.claim(host, port)
+            supervisor = Supervisor(serving.environment(address))
             try:
                 self.start(supervisor, address)
                 while not self.stopping.wait(0.2):
@@ -72,17 +51,10 @@ class Command(BaseCommand):
             self.wait_for(supervisor.start("Redis", self.redis_command()), settings.REDIS_SOCKET.exists)
         elif fault := health.redis_fault():
             self.notice(f"Redis: {fault} Answers will wait until it is back.")
-        prepare()
-        configuration.refresh()
-        web = supervisor.start("The web server", web_command(address))
-        # Imported only now, while the web server loads on another core.
-        from activities.publishing import load_samples
-        from mastery import samples
-
-        load_samples()
-        samples.load()
+        serving.open_database()
+        web = supervisor.start("The web server", serving.web_command(address))
+        setup_path = serving.furnish()
         supervisor.start("The worker process", [sys.executable, "-m", "opencompletion", "work"])
-        setup_path = first_admin_path()
         connections.close_all()
         self.wait_for(web, address.accepts)
         if self.stopping.is_set():
@@ -122,30 +94,8 @@ class Command(BaseCommand):
             *("--dir", str(settings.SOCKET_DIR), "--logfile", "redis.log", "--loglevel", "warning"),
         ]
 
-    def announce(self, address: Address, setup_path: str | None) -> None:
-        lines = ["", f"{RUNNING} {address.url}", *(f"  On other devices: {url}" for url in address.network_urls())]
-        if address.ip.is_loopback:
-            lines.append("  Only this computer can reach it. To let a class in: --host 0.0.0.0 (make run HOST=0.0.0.0)")
-        lines += [f"  Data is kept in {settings.DATA_DIR}", "  Press Ctrl-C to stop."]
-        if setup_path:
-            lines += ["", "Create the first administrator with this one-time link:", f"  {address.url}{setup_path}"]
-        self.stdout.write("\n".join(lines) + "\n\n")
-        self.stdout.flush()
-
-    def notice(self, text: str) -> None:
-        print(text, file=sys.stderr)
-
-
-def web_command(address: Address) -> list[str]:
-    interface = str(address.ip).replace(":", r"\:")
-    return [
-        *(sys.executable, "-m", "daphne", "--verbosity", "0", "--no-server-name"),
-        # Twisted's own backlog of 50 is fewer than a class arriving at once.
-        *("--endpoint", f"tcp:port={address.port}:interface={interface}:backlog=1024"),
-        f"--websocket-max-message-size={LARGEST_SOCKET_MESSAGE}",
-        f"--websocket-max-frame-size={LARGEST_SOCKET_MESSAGE}",
-        "opencompletion.asgi:application",
-    ]
+    def remarks(self) -> list[str]:
+        return [f"Data is kept in {settings.DATA_DIR}", "Press Ctrl-C to stop."]
 
 
 @contextmanager
@@ -163,10 +113,3 @@ def only_serve() -> Iterator[None]:
         lock.write(str(os.getpid()))
         lock.flush()
         yield
-
-
-def allow_open_files() -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
