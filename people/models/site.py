@@ -13,12 +13,24 @@ class SiteSettings(models.Model):
         TLS = "tls", _("TLS (usually port 465)")
         NONE = "none", _("None")
 
+    class Retention(models.IntegerChoices):
+        FOR_EVER = 0, _("Until somebody erases it")
+        SIX_MONTHS = 6, _("For 6 months after their last activity")
+        ONE_YEAR = 12, _("For 1 year after their last activity")
+        TWO_YEARS = 24, _("For 2 years after their last activity")
+        THREE_YEARS = 36, _("For 3 years after their last activity")
+        FIVE_YEARS = 60, _("For 5 years after their last activity")
+        SEVEN_YEARS = 84, _("For 7 years after their last activity")
+
     public_rooms = models.BooleanField(_("Allow public rooms"), default=False)
     student_rooms = models.BooleanField(_("Let students make rooms"), default=False)
     learning_alone = models.BooleanField(_("Let students learn alone, from courses that a model writes"), default=False)
     code_network = models.BooleanField(_("Let programs sent to the API use the network"), default=False)
     help_text = models.TextField(_("What a student who may need help is shown"), blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, blank=True)
+    retention_months = models.PositiveSmallIntegerField(
+        _("Keep a student’s work"), choices=Retention, default=Retention.FOR_EVER
+    )
     endpoints = models.JSONField(default=dict, blank=True, help_text="Shaped like settings.MODELS.")
     model_prices = models.JSONField(default=dict, blank=True, help_text="By the name that a model's server gives it.")
     currency = models.CharField(_("Currency"), max_length=5, default="USD")

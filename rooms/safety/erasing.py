@@ -31,6 +31,12 @@ EMPTY = {"author": None, "audience": None, "answer": None, "task": None, "label"
 
 @transaction.atomic
 def erase(actor: User, student: User) -> None:
+    audit.record(actor, gettext_noop("Erased a student's data"), detail=f"#{student.pk}")
+    remove(actor, student)
+
+
+def remove(actor: User, student: User) -> None:
+    """All of theirs that the actor reaches. Call it in a transaction."""
     whole = reaches_all(actor, student)
     for goal in student.goals.all() if whole else ():
         deleting.delete(goal, keep_flags=False)
@@ -39,9 +45,7 @@ def erase(actor: User, student: User) -> None:
     for room in shared:
         _erase_from(room, student)
     for room in own:
-        _forget_translations(room.messages.filter(kind__in=BY_ACTIVITY))
-        events.recheck(events.group(room.pk))
-    own.delete()
+        remove_room(room)
     for holding, rows in held(actor, student):
         if holding.unlink:
             rows.update(**{holding.field: None})
@@ -49,10 +53,15 @@ def erase(actor: User, student: User) -> None:
             rows.delete()
     moving.after_erasing(student, states)
     access_changed.send(User, user_id=student.pk)
-    audit.record(actor, gettext_noop("Erased a student's data"), detail=f"#{student.pk}")
     if whole:
         LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=student.pk).delete()
         student.delete()
+
+
+def remove_room(room: Room) -> None:
+    _forget_translations(room.messages.filter(kind__in=BY_ACTIVITY))
+    events.recheck(events.group(room.pk))
+    room.delete()
 
 
 def _forget_translations(messages: QuerySet[Message]) -> None:
