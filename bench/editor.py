@@ -1,19 +1,26 @@
-"""Times checking, importing and opening an activity, and refusing bad files: python -m bench.editor FILE"""
+"""Times checking, importing and opening an activity, and refusing bad files: python -m bench.editor [FILE]"""
 
 import argparse
+import math
 import re
 import shutil
-import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
 from activities.format import MAX_BYTES, read_file
+from bench.mock_model import MockModel
+from bench.table import Figure, Target, show
 from opencompletion.launch import Site, launched
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+USUAL_FILE = CHECKOUT.parent / "shared/data/activities/activity38-solar-system-explorer.yaml"
+USUAL_BYTES = 125_000
 
 # Timed inside the command's process, after another import, so that start-up is not counted.
 IMPORT = """
@@ -51,10 +58,6 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def report(name: str, seconds: list[float]) -> None:
-    print(f"  {name:<36} median {statistics.median(seconds):.3f} s, slowest {max(seconds):.3f} s", flush=True)
-
-
 def sign_in(site: Site, page: Page) -> None:
     page.goto(re.findall(r"http\S+/setup/\S+", site.output())[0])
     page.get_by_label("Username").fill("bench")
@@ -87,29 +90,49 @@ def journey(site: Site, page: Page, file: Path, source: str) -> Iterator[tuple[s
             yield f"open: {view} view drawn in Chromium", open_view(page, address, view)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, launched() as site, sync_playwright() as playwright:
-        file = Path(folder) / "activity.yaml"
+def source_of(file: Path | None, scale: int) -> str:
+    """With no file and no outside data, a sample is repeated until it is as long."""
+    if file is None and not USUAL_FILE.is_file():
+        sample = read_file(CHECKOUT / "fixtures/lighthouse-story.yaml").source
+        return enlarged(sample, math.ceil(scale * USUAL_BYTES / len(sample)))
+    source = read_file(file or USUAL_FILE).source
+    return source if scale == 1 else enlarged(source, scale)
+
+
+def figures(scale: int, activity: Path | None = None, repeats: int = 3) -> Iterator[Figure]:
+    source = source_of(activity, scale)
+    times: dict[str, list[float]] = {}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        MockModel() as model,
+        launched(model.env) as site,
+        sync_playwright() as playwright,
+    ):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         sign_in(site, page)
-        usual = read_file(options.file).source
-        for source in (usual, enlarged(usual, 10)):
-            print(f"{len(source.encode()) / 1000:,.0f} KB")
-            figures: dict[str, list[float]] = {}
-            for _ in range(options.repeats):
-                for name, seconds in journey(site, page, file, source):
-                    figures.setdefault(name, []).append(seconds)
-            for name, each in figures.items():
-                report(name, each)
-        print("Refusals")
+        for _ in range(repeats):
+            for name, seconds in journey(site, page, Path(folder) / "activity.yaml", source):
+                times.setdefault(name, []).append(seconds)
+    for name, rounds in times.items():
+        yield Figure(f"{len(source.encode()) / 1000:,.0f} KB, {name} (s)", rounds, Target("none", 0.5 * scale))
+
+
+def refusals(repeats: int) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "activity.yaml"
         for name, text in BAD_FILES.items():
             file.write_text(text, encoding="utf-8")
-            report(name, [timed(partial(read_file, file)) for _ in range(options.repeats)])
-            print(f"    {read_file(file).errors[0].message}")
+            if not read_file(file).errors:
+                raise RuntimeError(f"A file of {name} was not refused.")
+            yield Figure(f"refuse {name} (s)", [timed(partial(read_file, file)) for _ in range(repeats)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path, nargs="?")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    show(chain(*(figures(scale, options.file, options.repeats) for scale in (1, 10)), refusals(options.repeats)))
 
 
 if __name__ == "__main__":

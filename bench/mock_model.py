@@ -21,12 +21,14 @@ import base64
 import io
 import json
 import math
+import random
 import re
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -35,7 +37,7 @@ from PIL import Image
 from bench import mock_drafts
 
 # Seconds to the first token, and for each token.
-SPEEDS = {"instant": (0.0, 0.0), "realistic": (0.2, 0.02)}
+SPEEDS = {"instant": (0.0, 0.0), "realistic": (0.2, 0.02), "faulty": (0.1, 0.004)}
 FEEDBACK = "Good thinking, and clearly put. " * 20  # 100 words, sent as 100 tokens
 # Only the built-in model is told a call's purpose, so it is read from the tags in the prompt.
 TAGS = {"bucket_list": "classify", "to_translate": "translate", "language_request": "language", "run_log": "rubric"}
@@ -57,11 +59,11 @@ class Call:
     def pictures(self) -> list[bytes]:
         return [base64.b64decode(part["image_url"]["url"].split(",")[1]) for part in self.parts if "image_url" in part]
 
-    @property
+    @cached_property
     def prompt(self) -> str:
         return self.body.get("prompt") or "\n\n".join(part["text"] for part in self.parts if "text" in part)
 
-    @property
+    @cached_property
     def purpose(self) -> str:
         prompt = self.prompt
         if "messages" not in self.body:
@@ -131,11 +133,24 @@ def default_reply(call: Call) -> Reply:
     return Reply(FEEDBACK)
 
 
+FAILURES = (
+    Reply("Overloaded", status=500),
+    Reply("Slow down", status=429),
+    Reply(hang_up=True),
+    Reply(raw=b'{"choices": [{"mess'),
+)
+
+
+def faulty_reply(call: Call) -> Reply:
+    """One call in ten fails, by chance, so that a retry may fail too."""
+    return random.choice(FAILURES) if random.random() < 0.1 else default_reply(call)
+
+
 class MockModel:
     def __init__(self, speed: str = "instant", *, socket: Path | None = None, record: bool = True) -> None:
         self.url = ""
         # Answers every call that has no scripted reply; a test may replace it.
-        self.respond: Callable[[Call], Reply | str] = default_reply
+        self.respond: Callable[[Call], Reply | str] = faulty_reply if speed == "faulty" else default_reply
         self.connections = 0
         self.abandoned = 0  # replies whose caller hung up midway
         self._first_token, self._each_token = SPEEDS[speed]
@@ -244,7 +259,10 @@ class MockModel:
 
         async def reach(token: int) -> None:
             # Measured from the start, so that late wake-ups do not add up.
-            if (wait := start + token * pace - time.monotonic()) > 0:
+            due = start + token * pace
+            if self._each_token and 0 < token < len(tokens):
+                due += -due % self._each_token  # All streams keep one beat, so one wake-up serves them all.
+            if (wait := due - time.monotonic()) > 0:
                 await asyncio.sleep(wait)
 
         if reply.status != 200 or reply.raw is not None or not call.body.get("stream"):
@@ -255,7 +273,7 @@ class MockModel:
         unsent = _head(reply, "text/event-stream", "Transfer-Encoding: chunked")
         for at, token in enumerate(tokens):
             await reach(at)
-            unsent += _event(choices=[{"index": 0, "delta": {"content": token}, "finish_reason": None}])
+            unsent += _token(token)
             if pace:
                 writer.write(unsent)
                 unsent = b""
@@ -283,6 +301,11 @@ def _whole(reply: Reply, tokens: list[str], usage: dict[str, int] | None) -> dic
 def _head(reply: Reply, content_type: str, framing: str) -> bytes:
     extra = "".join(f"{name}: {value}\r\n" for name, value in reply.headers.items())
     return f"HTTP/1.1 {reply.status} Mock\r\nContent-Type: {content_type}\r\n{framing}\r\n{extra}\r\n".encode()
+
+
+@lru_cache(maxsize=4096)
+def _token(text: str) -> bytes:
+    return _event(choices=[{"index": 0, "delta": {"content": text}, "finish_reason": None}])
 
 
 def _event(**fields: Any) -> bytes:

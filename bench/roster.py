@@ -1,13 +1,18 @@
 """Times `import_roster`, start-up included, on made-up people: python -m bench.roster"""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
+from bench.table import Figure, Target, show
 from opencompletion.launch import SETTINGS, python_env
+
+ROUNDS = 3
 
 
 def seconds(folder: str, *command: str) -> float:
@@ -20,18 +25,23 @@ def seconds(folder: str, *command: str) -> float:
     return time.perf_counter() - started
 
 
-def main() -> None:
-    for size in (1000, 10_000):
-        with tempfile.TemporaryDirectory() as folder:
-            seconds(folder, "migrate")
-            for case, name in (("new", "Learner"), ("unchanged", "Learner"), ("all renamed", "Student")):
+def figures(scale: int) -> Iterator[Figure]:
+    size = 1000 * scale
+    cases = {"new": "Learner", "unchanged": "Learner", "all renamed": "Student"}
+    times: dict[str, list[float]] = {case: [] for case in cases}
+    with tempfile.TemporaryDirectory() as folder:
+        seconds(folder, "migrate")
+        shutil.copytree(f"{folder}/data", f"{folder}/empty")
+        for _ in range(ROUNDS):
+            shutil.rmtree(f"{folder}/data")
+            shutil.copytree(f"{folder}/empty", f"{folder}/data")
+            for case, name in cases.items():
                 rows = "".join(f"{n:06},{name} {n},learner{n}@example.org\n" for n in range(size))
                 Path(folder, "roster.csv").write_text(f"Student ID,Name,Email\n{rows}")
-                before = os.times()
-                took = seconds(folder, "import_roster", "Year 7", "roster.csv")
-                used = sum(os.times()[2:4]) - sum(before[2:4])
-                print(f"{size:>6} rows, {case}: {took:.2f} s ({used:.2f} s of processor time)", flush=True)
+                times[case].append(seconds(folder, "import_roster", "Year 7", "roster.csv"))
+    for case, rounds in times.items():
+        yield Figure(f"{size:,} rows, {case} (s)", rounds, Target("none", 3 * scale))
 
 
 if __name__ == "__main__":
-    main()
+    show(figure for scale in (1, 10) for figure in figures(scale))

@@ -38,7 +38,7 @@ async def builtin_class(stage: Stage) -> AsyncIterator[Round]:
         known = answers.get(learner.run["step"], ["I am not sure how to work this one out"])
         return OPENINGS[number // len(known) % len(OPENINGS)] + known[number % len(known)]
 
-    async with stage.learners(stage.size or 30) as learners:
+    async with stage.learners(stage.size) as learners:
         await asyncio.gather(*(learner.answer(words(learner, 0)) for learner in learners))
         for turn in range(ROUNDS):
             await asyncio.sleep(READING_SECONDS)

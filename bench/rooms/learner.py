@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
 from websockets.asyncio.client import ClientConnection, connect
@@ -19,6 +20,10 @@ class BenchFailed(RuntimeError):
     """The site did not behave, so there is no figure to give."""
 
 
+class Unsuitable(BenchFailed):
+    """The site is fine, but the activity does not suit the scenario."""
+
+
 @dataclass(frozen=True)
 class Timing:
     """Seconds from sending an answer. None if the turn had no feedback, or no next question."""
@@ -28,12 +33,17 @@ class Timing:
     next_question: float | None
 
 
+def cookie_header(cookies: dict[str, str]) -> str:
+    return "; ".join(f"{name}={value}" for name, value in cookies.items())
+
+
 class Learner:
     socket: ClientConnection
 
     def __init__(self, name: str, patience: float = PATIENCE_SECONDS) -> None:
         self.name = name
         self.patience = patience
+        self.language = ""  # to ask for at the start of each run
         self.run: dict[str, Any] = {}
         self._http = requests.Session()
         self._http.trust_env = False  # no proxy
@@ -53,13 +63,24 @@ class Learner:
     async def join(self, site_url: str, join_path: str) -> None:
         await asyncio.to_thread(self._http.get, site_url + join_path, timeout=PATIENCE_SECONDS)
         self.room = await asyncio.to_thread(self._submit, site_url + join_path, name=self.name)
+        await self._connect(site_url)
+
+    async def come_back(self, site_url: str, room_path: str, cookies: dict[str, str]) -> None:
+        """To a room that they have already, with the cookies of somebody signed in."""
+        for name, value in cookies.items():
+            self._http.cookies.set(name, value, domain=urlsplit(site_url).hostname)
+        self.room = site_url + room_path
+        await self._connect(site_url)
+
+    async def _connect(self, site_url: str) -> None:
         self.socket = await connect(
             self.room.replace("http", "ws", 1).replace("/rooms/", "/ws/rooms/"),
             origin=Origin(site_url),
-            additional_headers={"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items())},
+            additional_headers={"Cookie": cookie_header(self.cookies)},
             proxy=None,
             max_size=None,
             max_queue=None,  # As a browser does, it keeps reading, and so answers pings.
+            ping_interval=None,  # A browser sends none.
             open_timeout=PATIENCE_SECONDS,
         )
         await self._sync()
@@ -75,9 +96,17 @@ class Learner:
             self._welcomed = False
         if not self._welcomed and not self.run["ended"]:
             self._welcomed = True
-            await self.answer()
+            if self.language:
+                await self._ask_for_language()
+            if not self.run["ended"]:
+                await self.answer()
         if self.run["ended"]:
-            raise BenchFailed("The activity ends by its first answer, so it has no turn to time.")
+            raise Unsuitable("It ends by its first answer, so it has no turn to time.")
+
+    async def _ask_for_language(self) -> None:
+        await self.answer(f"{self.language}, please ({uuid.uuid4()}) #set_language")
+        if self.run["language"] != self.language:
+            raise Unsuitable("Its first question does not let a learner choose a language.")
 
     async def send_answer(self, key: str, text: str = "") -> None:
         text = text or f"I think that it follows from what we were told, as I noted in {key}."
@@ -120,6 +149,8 @@ class Learner:
 
     def _submit(self, url: str, **fields: str) -> str:
         """Post a form, and load the page that it leads to. Gives that page's address."""
+        if self.room and "csrftoken" not in self.cookies:
+            self._http.get(self.room, timeout=PATIENCE_SECONDS)
         fields["csrfmiddlewaretoken"] = self._http.cookies.get("csrftoken") or ""
         response = self._http.post(url, fields, timeout=PATIENCE_SECONDS)
         if not (response.ok and response.history):

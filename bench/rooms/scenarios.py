@@ -9,28 +9,18 @@ from dataclasses import dataclass
 
 from bench.rooms.builtin import FIGURES, builtin_class
 from bench.rooms.code import code
+from bench.rooms.faults import faults
 from bench.rooms.figures import ROUNDS, Round, p95
 from bench.rooms.history import history
 from bench.rooms.learner import BenchFailed, Learner
+from bench.rooms.school import school
 from bench.rooms.shared import shared
 from bench.rooms.stage import BUILT_IN, Stage
+from bench.rooms.translate import translate
+from bench.table import Target
 
 TURNS_A_ROUND = 14
 WINDOW_SECONDS = 3
-
-
-@dataclass(frozen=True)
-class Target:
-    baseline: float | str  # the Flask OpenCompletion, on two shared cores
-    must: float
-    goal: float
-
-    def reached(self, figure: float) -> str:
-        """The best level that the figure meets: "goal", "must" or "neither"."""
-        sign = 1 if self.goal > self.must else -1
-        return (
-            "goal" if sign * figure >= sign * self.goal else "must" if sign * figure >= sign * self.must else "neither"
-        )
 
 
 @dataclass(frozen=True)
@@ -40,6 +30,7 @@ class Scenario:
     play: Callable[[Stage], AsyncIterator[Round]]
     targets: dict[str, Target | None]
     together: bool = False
+    learners: int = 0  # The usual number, if --learners may change it.
 
     async def measure(self, stage: Stage) -> dict[str, list[float]]:
         """Each figure's value in every round that had one."""
@@ -69,7 +60,7 @@ async def throughput(stage: Stage) -> AsyncIterator[Round]:
             await learner.answer()
             turns += 1
 
-    async with stage.learners(stage.size or 16) as learners:
+    async with stage.learners(stage.size) as learners:
         players = [asyncio.create_task(play(learner)) for learner in learners]
         try:
             marks = []
@@ -90,7 +81,7 @@ async def throughput(stage: Stage) -> AsyncIterator[Round]:
 
 
 async def whole_class(stage: Stage) -> AsyncIterator[Round]:
-    async with stage.learners(stage.size or 30) as learners:
+    async with stage.learners(stage.size) as learners:
         for _ in range(ROUNDS):
             await asyncio.gather(*(learner.get_ready() for learner in learners))
             timings = await asyncio.gather(*(learner.answer() for learner in learners))
@@ -107,12 +98,35 @@ SCENARIOS = {
         "instant",
         throughput,
         {"turns_per_s": Target(8.8, 40, 88), "cpu_ms_per_turn": Target(81, 25, 15)},
+        learners=16,
     ),
     "class": Scenario(
         "a class answering at once",
         "realistic",
         whole_class,
         {"first_feedback_p95_s": Target(2.7, 1.0, 0.6), "next_question_p95_s": Target(13.7, 3.2, 2.7)},
+        learners=30,
+    ),
+    "hall": Scenario(
+        "a hall answering at once",
+        "realistic",
+        whole_class,
+        {"next_question_p95_s": Target(24.3, 4.0, 3.0)},
+        learners=50,
+    ),
+    "school": Scenario(
+        "everyone answering every 30 s, with 20 dashboards open",
+        "realistic",
+        school,
+        {
+            "next_question_p95_s": Target("none", 4.9, 4.9, must_at=500, goal_at=1000),
+            "memory_mb": Target("none", 800, 500),
+            "dashboard_p95_s": None,
+        },
+        learners=500,
+    ),
+    "translate": Scenario(
+        "1 learner in Spanish, after another", "realistic", translate, {"next_question_s": Target(5.7, 3.2, 2.7)}
     ),
     "shared": Scenario(
         "everyone in one room",
@@ -120,8 +134,17 @@ SCENARIOS = {
         shared,
         {"fan_out_p95_ms": Target(39, 39, 20), "misgraded": Target(15, 0, 0)},
         together=True,
+        learners=200,
     ),
-    "code": Scenario("Chromium running a one-line program", "instant", code, {"output_ms": Target("none", 300, 300)}),
+    "code": Scenario("Chromium running a one-line program", "instant", code, {"output_ms": Target("none", 300)}),
     "history": Scenario("Chromium opening 5,000 messages", "instant", history, {"open_s": Target(66, 1.0, 0.5)}),
+    "faults": Scenario(
+        "answers arriving while each process is killed",
+        "faulty",
+        faults,
+        dict.fromkeys(["lost", "duplicated", "stuck"], Target("none", 0, 0))
+        | dict.fromkeys(["answers", "kills", "longest_wait_s"]),
+        learners=30,
+    ),
 }
-BUILT_IN_CLASS = Scenario("a class answering at once", BUILT_IN, builtin_class, dict.fromkeys(FIGURES))
+BUILT_IN_CLASS = Scenario("a class answering at once", BUILT_IN, builtin_class, dict.fromkeys(FIGURES), learners=30)

@@ -41,7 +41,7 @@ async def _answer_at_once(learners: list[Learner]) -> dict[str, str]:
 
 async def shared(stage: Stage) -> AsyncIterator[Round]:
     """`misgraded` is a total over all the rounds, since a median would hide a fault."""
-    async with stage.learners(stage.size or 200) as learners:
+    async with stage.learners(stage.size) as learners:
         await _fan_out(learners[-1], learners)  # Also reads what arrived while the others were joining.
         for number in range(ROUNDS):
             waits = []

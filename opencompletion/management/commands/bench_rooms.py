@@ -1,8 +1,7 @@
 import asyncio
 import json
 import signal
-import statistics
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,11 @@ from activities.format import read_file
 from bench.rooms.learner import BenchFailed
 from bench.rooms.scenarios import BUILT_IN_CLASS, SCENARIOS, Scenario
 from bench.rooms.stage import staged
+from bench.table import HEADING, Figure
 from opencompletion.launch import LaunchFailed
 
 USUAL_ACTIVITY = settings.BASE_DIR.parent / "shared/data/activities/activity30-logic-puzzles.yaml"
-ROW = "{:<25}{:>10}{:>10}{:>7}{:>7}  {:<9}{}"
+SIZED = [name for name, scenario in SCENARIOS.items() if scenario.learners]
 
 
 class Command(BaseCommand):
@@ -28,7 +28,13 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("scenario", help=", ".join(SCENARIOS))
         parser.add_argument("--activity", type=Path, metavar="FILE", help="the activity to play")
-        parser.add_argument("--learners", type=int, metavar="N", help="for throughput, class and shared")
+        parser.add_argument("--learners", type=int, metavar="N", help=f"for {', '.join(SIZED)}")
+        parser.add_argument(
+            "--database",
+            default="",
+            metavar="URL",
+            help="a PostgreSQL server on which to make and drop a database; its processor time and memory are left out",
+        )
         parser.add_argument("--builtin", action="store_true", help="run class on the built-in model, not the mock")
         parser.add_argument("--json", action="store_true", dest="as_json")
 
@@ -38,29 +44,23 @@ class Command(BaseCommand):
         if options["builtin"] and scenario != "class":
             raise CommandError("--builtin is only for the class scenario.")
         learners = options["learners"]
-        if learners is not None and (learners < 1 or scenario in ("turn", "history", "code")):
-            raise CommandError("--learners takes 1 or more, and turn, history and code always have one.")
+        if learners is not None and (learners < 1 or scenario not in SIZED):
+            raise CommandError(f"--learners takes 1 or more, and is only for {', '.join(SIZED)}.")
         chosen = BUILT_IN_CLASS if options["builtin"] else SCENARIOS[scenario]
+        learners = learners or chosen.learners
         activity = activity or (USUAL_ACTIVITY if USUAL_ACTIVITY.is_file() else _bundled())
         if errors := read_file(activity).errors:
             raise CommandError("\n".join(error.describe(str(activity)) for error in errors))
         self.stderr.write(f"Playing {activity.name}: {chosen.work}, {chosen.speed} model…", style_func=str)
-        rounds = _measure(chosen, activity, learners)
-        figures = {name: round(statistics.median(values), 3) if values else None for name, values in rounds.items()}
+        rounds = _measure(chosen, activity, learners, options["database"])
+        figures = [Figure(name, rounds[name], target, learners) for name, target in chosen.targets.items()]
         if as_json:
+            medians = {figure.name: figure.median for figure in figures}
             targets = {name: asdict(target) for name, target in chosen.targets.items() if target}
-            about = {"scenario": scenario, "activity": activity.name}
-            self.stdout.write(json.dumps({**about, **figures, "rounds": rounds, "targets": targets}))
-            return
-        self.stdout.write(f"{scenario}, playing {activity.name}")
-        self.stdout.write(ROW.format("figure", "median", "baseline", "must", "goal", "meets", "rounds"))
-        for name, target in chosen.targets.items():
-            figure = figures[name]
-            shown = "none" if figure is None else f"{figure:.2f}"
-            meets = target.reached(figure) if target and figure is not None else ""
-            levels = astuple(target) if target else ("", "", "")
-            each = " ".join(f"{value:.2f}" for value in rounds[name])
-            self.stdout.write(ROW.format(name, shown, *levels, meets, each))
+            about = {"scenario": scenario, "activity": activity.name} | ({"learners": learners} if learners else {})
+            self.stdout.write(json.dumps({**about, **medians, "rounds": rounds, "targets": targets}))
+        else:
+            self.stdout.write("\n".join([f"{scenario}, playing {activity.name}", HEADING, *map(str, figures)]))
 
 
 def _bundled() -> Path:
@@ -68,11 +68,11 @@ def _bundled() -> Path:
     return max(sorted(settings.FIXTURES_DIR.glob("*.yaml")), key=lambda path: path.read_bytes().count(b"ai_feedback"))
 
 
-def _measure(scenario: Scenario, activity: Path, learners: int | None) -> dict[str, list[float]]:
+def _measure(scenario: Scenario, activity: Path, learners: int, database: str) -> dict[str, list[float]]:
     # However this command is stopped, it stops what it started.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with staged(activity, scenario.speed, scenario.together, learners) as stage:
+        with staged(activity, scenario.speed, scenario.together, learners, database) as stage:
             return asyncio.run(scenario.measure(stage))
     except (BenchFailed, LaunchFailed, RequestException, WebSocketException) as error:
         raise CommandError(f"The benchmark could not finish. {error}") from None
