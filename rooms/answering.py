@@ -15,7 +15,7 @@ from rooms.code.helping import last_aided_visit
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
 from rooms.prepared import Prepared
-from rooms.queues import GRADE, PLAY
+from rooms.queues import GRADE, PLAY, lane_of
 from rooms.runs import is_led
 from rooms.safety.limits import check_rate
 from rooms.safety.watching import look_over
@@ -54,9 +54,9 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str, certainty: st
             message.audience = seat.user if led else None
             post(seat.room.pk, seq, [message])
             if answer.asked_in:
-                GRADE.ring_on_commit(answer.pk)
+                GRADE.ring_on_commit(answer.pk, lane_of(seat.room))
             else:
-                PLAY.ring_on_commit(run_id)
+                PLAY.ring_on_commit(run_id, lane_of(seat.room))
             announce(seat.room.pk, [message])
             look_over(message)
     except (IntegrityError, Refused) as error:

@@ -10,12 +10,28 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 
 T = TypeVar("T")
 # The database is down, busy or full, and the same work may succeed later.
 OUTAGES = (OperationalError, InterfaceError)
 
 _threads = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 4, thread_name_prefix="database")
+
+
+def commit_without_waiting_for_the_disk() -> None:
+    """For a worker: SQLite has one writer, who would spend most of a turn waiting.
+
+    An answer still reaches the disk before it is acknowledged, and takes all that was written before it. So a power cut
+    can undo only the last moment's turns, and those are played again.
+    """
+
+    def relax(connection: BaseDatabaseWrapper, **_: object) -> None:
+        if connection.vendor == "sqlite":
+            connection.connection.execute("PRAGMA synchronous=NORMAL")
+
+    connection_created.connect(relax, weak=False)
 
 
 def _call(work: Callable[..., T], *args: Any) -> T:

@@ -9,7 +9,7 @@ from django.db.models import F
 
 from rooms import events, screen
 from rooms.models import Message, Room, Run
-from rooms.queues import CHAT, FIRST_TITLE, WRITE
+from rooms.queues import CHAT, FIRST_TITLE, WRITE, lane_of
 
 NO_STUDENT = 0  # As an audience, it leaves only the teachers.
 
@@ -33,7 +33,8 @@ def post(room_id: UUID, first: int, messages: Sequence[Message], run: Run | None
             message.run = run
     for message in Message.objects.bulk_create(messages):
         if message.task:
-            (CHAT if message.kind == Message.Kind.REPLY else WRITE).ring_on_commit(message.pk)
+            job = CHAT if message.kind == Message.Kind.REPLY else WRITE
+            job.ring_on_commit(message.pk, lane_of(run.room) if run else room_id.hex)
         if message.seq in TITLE_PLACES and not message.run_id:
             FIRST_TITLE.ring_on_commit(message.pk)
 

@@ -22,7 +22,7 @@ from rooms.courses.stuck import with_solution
 from rooms.models import Answer, Assignment, Message, Picture, Room, Run
 from rooms.posting import announce, post, take_places
 from rooms.prepared import update_if
-from rooms.queues import PLAY, READ_AHEAD
+from rooms.queues import PLAY, READ_AHEAD, lane_of
 
 
 class Overtaken(Exception):
@@ -73,7 +73,7 @@ def record(run: Run, turn: engine.Turn, answer: Answer | None = None) -> None:
     announce(run.room_id, [answer.message, *messages] if answer else messages, run)
     post(run.room_id, first, messages, run)
     if run.status == Run.Status.PLAYING and run.asked_at == run.revision and endpoints.uses_builtin():
-        READ_AHEAD.ring_on_commit(run.pk)
+        READ_AHEAD.ring_on_commit(run.pk, lane_of(run.room))
 
 
 def message_for(shown: engine.Text | engine.Picture | engine.Feedback) -> Message | None:

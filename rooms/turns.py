@@ -19,7 +19,7 @@ from rooms.database import OUTAGES, in_database
 from rooms.models import Answer, Run
 from rooms.posting import announce
 from rooms.prepared import Prepared
-from rooms.queues import PLAY
+from rooms.queues import PLAY, note_failure
 from rooms.unsure import asking
 
 logger = logging.getLogger(__name__)
@@ -56,6 +56,7 @@ def settle(answer: Answer, work: Callable[[], None]) -> bool:
         raise  # The answer is still waiting, and the database may come back.
     except Exception as error:
         logger.exception("Answer %s could not be applied", answer.pk)
+        note_failure(PLAY.function, answer.run_id, error)
         notice = _("Something went wrong with that turn. No attempt was used.")
         in_database(_set_aside, [answer], Answer.Status.FAILED, notice, type(error).__name__)
     return True
