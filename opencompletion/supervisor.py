@@ -45,10 +45,14 @@ class Supervisor:
                     child.pause = 0
                 child.restart_at = now + child.pause
                 when = f" in {child.pause:g} s" if child.pause else ""
-                print(f"{child.name} stopped (status {child.process.returncode}); restarting{when}.", file=sys.stderr)
+                _say(f"{child.name} stopped (status {child.process.returncode}); restarting{when}.")
                 child.pause = min(child.pause * 2 or 0.5, LONGEST_PAUSE)
             if now >= child.restart_at:
-                child.process, child.started, child.restart_at = self._spawn(child.command), now, None
+                child.started, child.restart_at = now, None
+                try:
+                    child.process = self._spawn(child.command)
+                except OSError as error:  # Short of memory, perhaps, which may also be why it died.
+                    _say(f"{child.name} could not be started: {error.strerror}.")
 
     def stop(self) -> None:
         """Stop the children, last first, so that none loses something it depends on."""
@@ -66,3 +70,8 @@ class Supervisor:
 
     def _spawn(self, command: list[str]) -> subprocess.Popen[bytes]:
         return subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL, process_group=self.guard.pid)
+
+
+def _say(text: str) -> None:
+    with suppress(OSError):  # The log may be on a full disk.
+        print(text, file=sys.stderr)
