@@ -16,7 +16,7 @@ from bench.rooms.learner import BenchFailed
 from bench.rooms.stage import Stage
 from opencompletion.launch import Site
 
-LEARNERS, ANSWERS = 30, 1000
+ANSWERS = 1000
 KILLS_EACH = 3
 # A word in the command line of each of `serve`'s children.
 PARTS = {"worker": {"work"}, "web": {"web", "daphne"}, "redis": {"redis-server", "opencompletion.standin_redis"}}
@@ -115,7 +115,7 @@ class Lesson:
 async def faults(stage: Stage, answers: int = ANSWERS) -> AsyncIterator[Round]:
     """The figures are totals, since a median would hide a fault."""
     lesson = Lesson(stage.site, stage.patience)
-    pages = [await lesson.join(stage.join_path) for _ in range(stage.size or LEARNERS)]
+    pages = [await lesson.join(stage.join_path) for _ in range(stage.size)]
     turns = iter(range(answers))
     killing = asyncio.create_task(lesson.kill_in_turn(answers))
     await asyncio.gather(*(lesson.play(page, turns) for page in pages))
