@@ -6,6 +6,7 @@ from itertools import count
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Model
 from django.utils.text import slugify
 
 from activities import format, programs
@@ -28,13 +29,13 @@ def read(source: str) -> format.Reading:
     return programs.with_languages_checked(format.read_activity(source, models={"MODEL_1", *endpoints.outside()}))
 
 
-def slug_for(name: str) -> str:
-    return slugify(name, allow_unicode=True)[:SLUG_LENGTH] or "activity"
+def slug_for(name: str, kind: type[Model] = Activity) -> str:
+    return slugify(name, allow_unicode=True)[:SLUG_LENGTH] or kind.__name__.lower()
 
 
-def free_slug(name: str) -> str:
-    slug = slug_for(name)
-    taken = set(Activity.objects.filter(slug__startswith=slug).values_list("slug", flat=True))
+def free_slug(name: str, kind: type[Model] = Activity) -> str:
+    slug = slug_for(name, kind)
+    taken = set(kind._default_manager.filter(slug__startswith=slug).values_list("slug", flat=True))
     candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
     return next(candidate for candidate in candidates if candidate not in taken)
 

@@ -1,13 +1,10 @@
 """Publishing: a course's draft becomes a version, and its skills, parts and items are derived from it."""
 
-from itertools import count
-
 from django.db import transaction
-from django.utils.text import slugify
 from django.utils.translation import gettext_noop
 
 from activities.models import Activity
-from activities.publishing import SLUG_LENGTH
+from activities.publishing import free_slug
 from mastery import checking
 from mastery.contents import Contents, contents_of
 from mastery.definition import Outline
@@ -25,21 +22,10 @@ class InvalidCourse(Exception):
         self.errors = errors
 
 
-def slug_for(name: str) -> str:
-    return slugify(name, allow_unicode=True)[:SLUG_LENGTH] or "course"
-
-
-def free_slug(name: str) -> str:
-    slug = slug_for(name)
-    taken = set(Course.objects.filter(slug__startswith=slug).values_list("slug", flat=True))
-    candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
-    return next(candidate for candidate in candidates if candidate not in taken)
-
-
 def create(outline: Outline, owner: User | None, slug: str | None = None) -> Course:
     """A draft, which no student sees until it is published."""
     return Course.objects.create(
-        slug=slug or free_slug(outline.title),
+        slug=slug or free_slug(outline.title, Course),
         title=outline.title,
         description=outline.description,
         owner=owner,

@@ -1,27 +1,21 @@
 """Proposes a course's skills: from the model, after one repair if need be, or else from the headings."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from pathlib import PurePath
-from textwrap import shorten
-from typing import Literal, get_args
-
-from django.utils.text import Truncator, slugify
+from typing import get_args
 
 from activities.llm import prompts
 from activities.llm.gateway import RequestRefused
-from mastery.definition import Criticality
-from mastery.drafting import asking, outline_reply
-from mastery.drafting.brief import LONGEST_SUMMARY, LONGEST_TITLE, MOST_SKILLS, Brief, Kind, Plan, PlannedSkill
+from mastery.drafting import asking, outline_reply, planning
+from mastery.drafting.brief import MOST_SKILLS, Brief, Plan
+from mastery.drafting.lesson import How
 from mastery.drafting.outline_reply import Proposal, Proposed
 from mastery.sources import dividing, retrieving
 from mastery.sources.reading import Document, Excerpt
 from mastery.sources.words import terms
 
-How = Literal["first", "repaired", "fallback"]
 PROMPT, PART_PROMPT, TITLE_PROMPT = "outline", "outline_part", "outline_title"
 # A small model writes in English unless it has first named another language.
 BEGIN = "Language:"
@@ -33,10 +27,6 @@ TOKENS, TOKENS_A_SKILL = 100, 110
 LEARNERS = {"novice": "new to the subject", "neutral": "", "advanced": "already familiar with the basics"}
 FROM_A_SOURCE = "Take them from the main points of the source text, from its beginning to its end."
 FROM_A_TOPIC = "Start with the foundations."
-CRITICALITIES: dict[str, Criticality] = {"cr[ií]ti|essential|high": "critical", "context|background|low": "contextual"}
-KINDS: dict[str, Kind] = {"mix": "mix", "expl": "explanation", "e[xj]erc": "exercise", "chart|gr[aá]": "chart"}
-FIGURES_FOR_A_CHART = 6
-LONGEST_ID = 40
 
 
 def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None = None) -> Plan:
@@ -62,7 +52,9 @@ def propose(documents: Sequence[Document], brief: Brief, most_skills: int | None
         return "" if enough else f"It has {len(skills)} different skills with both a Skill line and a Summary line."
 
     proposal, how = _ask(PROMPT, messages, count, faults)
-    return _plan(proposal or _from_headings(documents, brief, count), documents, brief).model_copy(update={"how": how})
+    return planning.plan_of(proposal or planning.from_headings(documents, brief, count), documents, brief).model_copy(
+        update={"how": how}
+    )
 
 
 def _ask(
@@ -99,10 +91,10 @@ def _part_by_part(parts: list[list[Excerpt]], documents: list[Document], brief: 
             PART_PROMPT, material=_text(part), earlier=earlier, learners=LEARNERS[brief.learners]
         )
         proposal, how = _ask(PART_PROMPT, messages, 1, partial(_part_faults, part, skills))
-        skills.append(replace(proposal.skills[0] if proposal else _from_part(part, skills), number=number))
+        skills.append(replace(proposal.skills[0] if proposal else planning.from_part(part, skills), number=number))
         hows.add(how)
     about = " · ".join(skill.title for skill in skills)
-    plan = _plan(Proposal(_title(documents, skills), about, skills), documents, brief, parts)
+    plan = planning.plan_of(Proposal(_title(documents, skills), about, skills), documents, brief, parts)
     return plan.model_copy(update={"how": max(hows, key=get_args(How).index)})
 
 
@@ -118,7 +110,8 @@ def _part_faults(part: list[Excerpt], earlier: list[Proposed], skills: list[Prop
 
 def _title(documents: list[Document], skills: list[Proposed]) -> str:
     lines = [
-        f"From: {_name(each.name)} ({dividing.titles(each.passages[0])[0]})".removesuffix(" ()") for each in documents
+        f"From: {planning.name_of(each.name)} ({dividing.titles(each.passages[0])[0]})".removesuffix(" ()")
+        for each in documents
     ]
     lines += [f"Lesson: {skill.title}" for skill in skills]
     messages = prompts.messages(TITLE_PROMPT, material="\n".join(lines))
@@ -166,84 +159,3 @@ def _text(passages: list[Excerpt]) -> str:
     return "\n".join(
         "\n".join([f"# {heading}"] * bool(heading) + [each.text for each in section]) for heading, section in sections
     )
-
-
-def _plan(proposal: Proposal, documents: list[Document], brief: Brief, parts: Sequence[list[Excerpt]] = ()) -> Plan:
-    skills: list[PlannedSkill] = []
-    earlier: dict[int, PlannedSkill] = {}
-    for place, proposed in enumerate(proposal.skills):
-        title = Truncator(proposed.title.rstrip(".") or proposed.title).chars(LONGEST_TITLE)
-        if parts and not retrieving.is_short(documents):
-            passages = parts[place]
-        else:
-            passages = retrieving.for_skill(documents, f"{title}. {proposed.summary}")
-        skill = PlannedSkill(
-            id=_id(title, [each.id for each in skills]),
-            title=title[:LONGEST_TITLE],
-            summary=Truncator(proposed.summary).chars(LONGEST_SUMMARY)[:LONGEST_SUMMARY],
-            criticality=next(
-                (value for words, value in CRITICALITIES.items() if re.match(words, proposed.importance, re.I)),
-                "recommended",
-            ),
-            prerequisites=_needed(proposed.needs, earlier),
-            passages=passages,
-            kind=_kind(proposed.kind, passages) if brief.kind == "auto" else brief.kind,
-        )
-        skills.append(skill)
-        earlier.setdefault(proposed.number, skill)
-    if not any(skill.criticality == "critical" for skill in skills):
-        skills[0].criticality = "critical"
-    title = proposal.title or brief.topic or _name(documents[0].name)
-    return Plan(title=title[:LONGEST_TITLE], description=proposal.about[:LONGEST_SUMMARY], skills=skills)
-
-
-def _needed(needs: str, earlier: dict[int, PlannedSkill]) -> list[str]:
-    """Only an earlier skill can be needed, so there is never a cycle."""
-    numbers = {int(number) for number in re.findall(r"\b\d{1,2}\b", needs)}
-    return [
-        skill.id for number, skill in earlier.items() if number in numbers or skill.title.casefold() in needs.casefold()
-    ]
-
-
-def _kind(said: str, passages: list[Excerpt]) -> Kind:
-    kind: Kind = next((value for words, value in KINDS.items() if re.match(words, said, re.I)), "mix")
-    figures = sum(len(re.findall(r"\d[\d.,]*", passage.text)) for passage in passages)
-    return "explanation" if kind == "chart" and figures < FIGURES_FOR_A_CHART else kind
-
-
-def _id(title: str, taken: list[str]) -> str:
-    name = shorten(slugify(title).replace("-", " "), LONGEST_ID, placeholder="").replace(" ", "-")
-    name = name if name[:1].isalpha() else f"skill-{name or len(taken) + 1}"
-    while name in taken:
-        name += f"-{len(taken) + 1}"
-    return name
-
-
-def _from_part(part: list[Excerpt], earlier: list[Proposed]) -> Proposed:
-    number, titles = len(earlier) + 1, dividing.titles(part[0])
-    # “Section 1” says nothing without the heading above it.
-    title = ", ".join(titles) if re.fullmatch(r"\w+ \d+", titles[-1]) else titles[-1] or _name(part[0].source)
-    taken = any(skill.title == title for skill in earlier)
-    return Proposed(number, f"{title} ({number})" if taken else title, _opening(part[0].text))
-
-
-def _from_headings(documents: list[Document], brief: Brief, count: int) -> Proposal:
-    """The longest sections, in their own order. With no headings, a skill for each document, or for the topic."""
-    sections: dict[str, str] = {}
-    for document in documents:
-        for headings, passages in groupby(dividing.teachable(document), dividing.titles):
-            title = headings[-1] or _name(document.name)
-            sections[title] = max(sections.get(title, ""), " ".join(each.text for each in passages), key=len)
-    longest = sorted(sections, key=lambda title: -len(sections[title]))[:count]
-    titles = [title for title in sections if title in longest] or [
-        " ".join(brief.topic.split()) or _name(documents[0].name)
-    ]
-    return Proposal(skills=[Proposed(n, title, _opening(sections.get(title, ""))) for n, title in enumerate(titles, 1)])
-
-
-def _opening(text: str) -> str:
-    return shorten(text[:400], 200, placeholder="…")
-
-
-def _name(filename: str) -> str:
-    return " ".join(re.split(r"[-_\s]+", PurePath(filename).stem)).strip() or "Document"

@@ -14,7 +14,7 @@ from bench import drafting as bench
 from bench.mock_model import MockModel, Reply
 from bench.recording import NotRecorded, recording, replaying
 from mastery import exchange
-from mastery.drafting import asking, drafting, outline_reply, outlining
+from mastery.drafting import asking, drafting, outline_reply, outlining, planning
 from mastery.drafting.brief import Brief, Plan, PlannedSkill
 from mastery.models import CachedReply
 from mastery.sources import reading
@@ -124,7 +124,7 @@ LABELS = st.sampled_from(["Skill 1:", "Skill 2:", "3. ", "Title:", "Summary:", "
 @given(st.lists(st.tuples(LABELS, st.text(max_size=8) | st.just("word " * 200)).map("".join)))
 def test_any_reply_gives_a_sound_plan(lines):
     proposal = outline_reply.read("\n".join(["Skill 1: First", *lines[:11]]))
-    assert outlining._plan(proposal, [], Brief(topic="Tides")).problems() == []
+    assert planning.plan_of(proposal, [], Brief(topic="Tides")).problems() == []
 
 
 def test_a_plan_names_its_problems():

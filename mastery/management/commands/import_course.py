@@ -3,8 +3,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from activities.publishing import slug_for
 from mastery import checking, drafts, exchange, publishing
 from mastery.contents import contents_of
+from mastery.models import Course
 from people.models import User
 
 
@@ -22,12 +24,12 @@ class Command(BaseCommand):
         parser.add_argument("--owner", metavar="USERNAME", help="a teacher; by default, every teacher may use it")
 
     def handle(self, *args: Any, path: Path, slug: str | None, owner: str | None, **options: Any) -> None:
-        if slug is not None and slug != publishing.slug_for(slug):
-            raise CommandError(f"“{slug}” cannot be a slug. Try --slug {publishing.slug_for(slug)}")
+        if slug is not None and slug != slug_for(slug, Course):
+            raise CommandError(f"“{slug}” cannot be a slug. Try --slug {slug_for(slug, Course)}")
         teacher = User.objects.filter(username=owner).first() if owner else None
         if owner and not (teacher and teacher.teaches):
             raise CommandError(f"No teacher has the username “{owner}”.")
-        slug = slug or publishing.slug_for(path.resolve().name if path.is_dir() else path.stem)
+        slug = slug or slug_for(path.resolve().name if path.is_dir() else path.stem, Course)
         try:
             course = exchange.import_course(path, teacher, slug, left_out=self.stderr.write)
         except publishing.InvalidCourse as invalid:
