@@ -5,38 +5,45 @@ A lease only saves work. If Redis loses it, both workers compute and the databas
 
 from collections.abc import Callable
 
+from redis import RedisError
+
 from rooms.queues import redis
 
 SECONDS = 8
+AGAIN_SECONDS = 3600
 
 _held: set[str] = set()
 
 
-def _ring(lease: str) -> int:
-    pipeline = redis().pipeline()
-    pipeline.set(lease, 0, nx=True, ex=SECONDS)
-    pipeline.incr(lease)
-    return pipeline.execute()[1]
+def _take(lease: str) -> bool:
+    try:
+        if redis().set(lease, 1, nx=True, ex=SECONDS):
+            return True
+        # The holder may let go before it sees our note, so try once more after leaving it.
+        pipeline = redis().pipeline().set(f"{lease}:again", 1, ex=AGAIN_SECONDS)
+        return bool(pipeline.set(lease, 1, nx=True, ex=SECONDS).execute()[1])
+    except RedisError:
+        return lease not in _held
 
 
-def _release(lease: str) -> bytes | None:
-    pipeline = redis().pipeline()
-    pipeline.get(lease)
-    pipeline.delete(lease)
-    return pipeline.execute()[0]
+def _release(lease: str) -> bool:
+    """True if somebody rang meanwhile."""
+    try:
+        return redis().delete(lease, f"{lease}:again") == 2
+    except RedisError:
+        return False
 
 
 def hold(lease: str, work: Callable[[], None]) -> None:
     """Do the work unless somebody is doing it, in which case they will go round once more."""
-    while _ring(lease) == 1:
+    again = True
+    while again and _take(lease):
         _held.add(lease)
         try:
             work()
         finally:
             _held.discard(lease)
-            rings = _release(lease)
-        if rings == b"1":
-            return
+            again = _release(lease)
 
 
 def renew() -> None:

@@ -6,17 +6,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.db.models import Case, F, QuerySet, When
+
 from activities import engine
 from activities.llm import usage, writing
 from activities.llm.gateway import ModelUnavailable
-from activities.models import Translation
 from activities.rendering import render
 from activities.versions import load
-from rooms import assessing, events, leases, notices
+from rooms import assessing, events, leases, notices, translating
 from rooms.database import OUTAGES, in_database
 from rooms.models import Message, Run
 from rooms.posting import announce
-from rooms.queues import WRITE
+from rooms.prepared import Prepared
+from rooms.queues import WRITE, note_failure
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +34,7 @@ def fill(message_id: int) -> None:
     for message in in_database(_unwritten, message_id):
         task: Any = message.task
         try:
-            with usage.charged_to(message.room.terms.school_class_id):
+            with usage.charged_to(message.class_id):
                 text = WRITERS[task["do"]](message, task)
             in_database(_finish, message, {"text": text, "html": render(text, by_model=task["do"] != "translate")})
         except OUTAGES:
@@ -40,11 +42,16 @@ def fill(message_id: int) -> None:
         except Exception as error:
             if not isinstance(error, ModelUnavailable):
                 logger.exception("Message %s could not be written", message_id)
+                note_failure(WRITE.function, message_id, error)
             in_database(_try_later, message, task)
 
 
-def _unwritten(message_id: int) -> list[Message]:
-    return list(Message.objects.filter(pk=message_id, task__isnull=False).select_related("room__assignment"))
+@Prepared
+def _unwritten(message_id: int) -> QuerySet[Any]:
+    return Message.objects.filter(pk=message_id, task__isnull=False).annotate(
+        class_id=Case(When(room__assignment=None, then="room__school_class"), default="room__assignment__school_class"),
+        version_id=F("run__version"),
+    )
 
 
 def _finish(message: Message, changes: dict[str, str]) -> None:
@@ -92,21 +99,16 @@ def _feedback(message: Message, task: dict[str, Any]) -> str:
     return writing.feedback(engine.FeedbackRequest(**task["request"]), stream_to(message))
 
 
-def _translate(message: Message, task: dict[str, Any]) -> str:
-    model = in_database(lambda: engine.default_feedback_model(load(_run_of(message).version_id).activity))
+def _translate(message: Any, task: dict[str, Any]) -> str:
+    model = engine.default_feedback_model(in_database(load, message.version_id).activity)
     original = engine.Text(**task["text"])
-    key = writing.translation_key(original.for_model, original.language, model)
-    if known := in_database(Translation.objects.filter(key=key).first):
-        return original.named(known.text)
-    text = writing.translate(original.for_model, original.language, model)
-    in_database(lambda: Translation.objects.bulk_create([Translation(key=key, text=text)], ignore_conflicts=True))
-    return original.named(text)
+    return original.named(translating.translate(original.for_model, original.language, model))
 
 
 def _assess(message: Message, task: dict[str, Any]) -> str:
     lines, learner = in_database(assessing.transcript, message)
-    activity = in_database(load, _run_of(message).version_id).activity
-    state = _run_of(message).state
+    run = in_database(_run_of, message)
+    activity, state = in_database(load, run.version_id).activity, run.state
     model = engine.default_feedback_model(activity)
     return writing.assess(engine.rubric(activity, state), lines, learner, state.language, model, stream_to(message))
 

@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.utils.translation import gettext_noop
 
-from activities.llm import costs, quirks, stopping, thinking, usage
+from activities.llm import admission, costs, quirks, stopping, thinking, usage
 from activities.llm.builtin import process
 from activities.llm.endpoints import Endpoint
 from activities.llm.quirks import Request
@@ -69,7 +70,7 @@ def complete(
         logger.log(logging.INFO if endpoint.builtin else logging.WARNING, "%s (%s)", error, request.purpose)
         raise error from None
     finally:
-        call.usage.seconds = time.monotonic() - started
+        call.usage.seconds = time.monotonic() - started - call.in_line
         usage.record(call.usage)
 
 
@@ -88,6 +89,8 @@ class _Call:
         self.endpoint, self.request, self.deadline, self.relay = endpoint, request, deadline, relay
         self.usage = usage.Usage(request.purpose, endpoint.model)
         self.refused = endpoint.refused
+        self.door, self.ticket = admission.door(endpoint), admission.ticket(request.purpose, self.usage.class_id)
+        self.in_line = 0.0  # seconds
 
     def run(self) -> Reply:
         endpoint, starved = self.endpoint, False
@@ -99,14 +102,9 @@ class _Call:
             # Until a reply shows otherwise, text with no tag before it could be thinking.
             unsure = endpoint.thinks_untagged is not False
             on_growth = partial(self.relay.offer, may_be_thinking=unsure) if self.relay else None
-            try:
-                reply = exchange(endpoint, self.request.purpose, body, self.deadline, on_growth)
-            except WireFault as fault:
-                stopping.pause()
-                if fault.status in BAD_REQUEST and (blamed := quirks.blamed(body, fault.said)):
-                    self.refused |= blamed
-                else:
-                    self._pause_or_give_up(fault)
+            if endpoint.builtin:
+                body["metadata"] = {"lane": self.ticket.lane, "rank": str(self.ticket.rank), "job": self.ticket.job}
+            if (reply := self._try(body, on_growth)) is None:
                 continue
             self.usage.add_tokens(reply.input_tokens, reply.output_tokens)
             self._learn(reply)
@@ -117,6 +115,29 @@ class _Call:
                 self.relay.show(reply.text)
             self.usage.ok = bool(reply.text) or not reply.cut_off
             return reply
+
+    def _try(self, body: dict[str, Any], on_growth: Callable[[str], None] | None) -> Reply | None:
+        """None when it is time to try again."""
+        joined = time.monotonic()
+        with self.door.entered(self.ticket):
+            # Waiting for our turn is no fault of the server's.
+            waited = time.monotonic() - joined
+            self.deadline += waited
+            self.in_line += waited
+            try:
+                return exchange(self.endpoint, self.request.purpose, body, self.deadline, on_growth)
+            except WireFault as fault:
+                stopping.pause()
+                if fault.status in BAD_REQUEST and (blamed := quirks.blamed(body, fault.said)):
+                    self.refused |= blamed
+                    return None
+                pause = self._pause_or_give_up(fault)
+                if fault.status == 429 and self.door.slow_down():
+                    # The server will take nothing for now. Keeping the only place holds the others back too.
+                    stopping.pause(pause)
+                    return None
+        stopping.pause(pause)
+        return None
 
     def _learn(self, reply: Reply) -> None:
         """Note what the reply shows of its server, and remove its thinking."""
@@ -135,7 +156,7 @@ class _Call:
         if reply.cut_off and endpoint.thinks_untagged is not False and thinking.CLOSE not in raw:
             reply.text = ""  # it may never have stopped thinking
 
-    def _pause_or_give_up(self, fault: WireFault) -> None:
+    def _pause_or_give_up(self, fault: WireFault) -> float:
         status = fault.status
         if status == 429 and "insufficient_quota" not in fault.said:
             self.usage.waits += 1
@@ -150,7 +171,7 @@ class _Call:
         pause = (fault.wait or min(FIRST_PAUSE * 2 ** (tries - 1), LONGEST_PAUSE)) * random.uniform(1, 1.25)
         if time.monotonic() + pause >= self.deadline:
             raise fault
-        stopping.pause(pause)
+        return pause
 
 
 def explain(endpoint: Endpoint, fault: WireFault) -> ModelUnavailable:

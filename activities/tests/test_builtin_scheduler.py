@@ -2,6 +2,7 @@ import pytest
 
 from activities.llm.builtin import scheduler as module
 from activities.llm.builtin.scheduler import Job, Scheduler
+from activities.llm.fairness import BACKGROUND
 
 
 @pytest.fixture
@@ -12,13 +13,13 @@ def bench(monkeypatch):
         scheduler = Scheduler()
         order = ""
 
-        def submit(self, purpose, mark, count):
+        def submit(self, purpose, mark, count, **place):
             def steps():
                 for _ in range(count):
                     self.order += mark
                     yield mark
 
-            self.scheduler.submit(job := Job(purpose, steps()))
+            self.scheduler.submit(job := Job(purpose, steps(), **place))
             return job
 
         def finish(self):
@@ -67,3 +68,23 @@ def test_a_failure_goes_to_its_own_job_only(bench):
     bench.submit("classify", "c", 1)
     assert bench.finish() == "c"
     assert isinstance(broken.results.get_nowait(), ZeroDivisionError)
+
+
+def test_drafting_stops_for_a_tutor_and_for_grading(bench):
+    bench.submit("draft", "d", 3, rank=BACKGROUND)
+    bench.submit("classify", "k", 1, rank=BACKGROUND)
+    bench.scheduler.step()
+    bench.submit("tutor", "t", 2, lane="a")
+    bench.submit("classify", "c", 2, lane="a")
+    assert bench.finish() == "dccttddk"
+
+
+def test_a_flood_of_answers_holds_up_neither_the_marks_nor_the_feedback_of_another_class(bench):
+    for _ in range(50):
+        bench.submit("classify", "B", 1, lane="big", job="theirs")
+    bench.submit("feedback", "F", 3, lane="big")
+    bench.submit("classify", "s", 1, lane="small", job="ours")
+    bench.submit("feedback", "f", 3, lane="small")
+    assert bench.scheduler.lines()["decisions"].index("ours") == 1
+    order = bench.finish()
+    assert order.index("s") == 1 and order.rindex("f") < 10 and order.endswith("BFFF")

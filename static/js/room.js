@@ -1,6 +1,7 @@
 // Keeps a room's page in step with the server. An answer is kept here until the server says that it is saved.
 
 import * as certainty from "./certainty.js";
+import { showPlace } from "./place.js";
 import { Reply } from "./reply.js";
 import { emit, interceptors, line, newKey, page, say } from "./seat.js";
 import { spokenForm, Transcript } from "./transcript.js";
@@ -21,6 +22,7 @@ let anchor = null; // The top of the latest turn, which should not scroll out of
 let placed = 0; // Where following last scrolled to.
 let ticks = 0;
 let amendment = 0;
+let trouble = false; // The server has said that it cannot save.
 
 const reply = new Reply(answer);
 const transcript = new Transcript(byId("messages"), first.after, (element, finished) => {
@@ -94,7 +96,13 @@ function update({ messages = [], answers = {}, run: latest, more, seat, amendmen
   }
   const heldBefore = transcript.settled;
   for (const message of messages) transcript.put(message);
-  if (kept.unsent?.key in answers) keep({ unsent: null });
+  // A bare acknowledgement is not enough, since the event with the answer's message may have been lost.
+  const status = answers[kept.unsent?.key];
+  if (status && (messages.length || status !== "waiting")) keep({ unsent: null });
+  if (trouble && !kept.unsent) {
+    say("");
+    trouble = false;
+  }
   if (latest && (!newest || latest.id > newest.id || (latest.id === newest.id && latest.revision > newest.revision))) {
     const goesOn = latest.ending && newest && !newest.ended && latest.id > newest.id;
     newest = latest;
@@ -131,7 +139,15 @@ line.addEventListener("follow", () => {
   anchor = null;
   follow();
 });
-line.addEventListener("trouble", ({ detail }) => say(detail.reason));
+line.addEventListener("place", ({ detail }) => {
+  showPlace(transcript.awaited(detail.seq), detail.text);
+  follow();
+});
+line.addEventListener("missed", catchUp);
+line.addEventListener("trouble", ({ detail }) => {
+  say(detail.reason);
+  trouble = true;
+});
 line.addEventListener("refused", ({ detail }) => {
   say(detail.reason);
   if (!kept.unsent || detail.key !== kept.unsent.key) return;
@@ -153,7 +169,7 @@ line.addEventListener("down", async () => {
 
 // Events can be lost, so ask now and then: often while something is awaited.
 setInterval(() => {
-  if (++ticks % 10 === 0 || kept.unsent || transcript.isWaiting || transcript.hasGap) catchUp();
+  if (++ticks % 10 === 0 || trouble || kept.unsent || transcript.isWaiting || transcript.hasGap) catchUp();
 }, 3000);
 
 for (const gesture of ["wheel", "touchmove", "keydown", "pointerdown"]) {

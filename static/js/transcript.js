@@ -59,8 +59,15 @@ export class Transcript {
     this.onShown(element, !pending && (!known || amendment === old.amendment));
   }
 
+  /** The element of a message that is still to be marked or written. */
+  awaited(seq) {
+    return this.#pending.has(seq) ? this.#shown.get(seq).element : null;
+  }
+
   stream({ seq, text }) {
-    const place = this.#pending.has(seq) && this.#shown.get(seq).element?.querySelector(".streaming");
+    const message = this.awaited(seq);
+    message?.querySelector(".queued")?.remove();
+    const place = message?.querySelector(".streaming");
     if (place) place.textContent = text;
   }
 }

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
+from ..fairness import BACKGROUND, GRADING
 from .chat import Chat
 from .convert import CONTEXT_TOKENS
 from .network import Network
@@ -39,6 +40,14 @@ class StreamOptions(BaseModel):
     include_usage: bool = False
 
 
+class Place(BaseModel):
+    """Where a call waits. The protocol's metadata holds only strings."""
+
+    lane: str = ""
+    rank: int = Field(GRADING, ge=GRADING, le=BACKGROUND)
+    job: str = ""
+
+
 class Request(BaseModel):
     messages: list[Message] = Field(min_length=1)
     max_tokens: int = Field(512, ge=1)
@@ -47,6 +56,7 @@ class Request(BaseModel):
     stream_options: StreamOptions = StreamOptions()
     logprobs: bool = False
     top_logprobs: int = Field(0, ge=0, le=20)
+    metadata: Place = Place()
 
 
 @dataclass

@@ -1,19 +1,20 @@
 """Decide whose step the model runs next."""
 
 import threading
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from time import monotonic
 from typing import Any
 
+from ..fairness import BACKGROUND, GRADING, FairLine, Ticket
+
 # A student reads feedback before answering the next question, so text gets most of the time when both wait.
 TEXT_TO_WARM = 3
 
 
 @dataclass(eq=False)
-class Job:
+class Job(Ticket):
     purpose: str
     steps: Iterator[Any]
     # Whatever the steps yield but None, then the exception that ended them (StopIteration if all went well).
@@ -22,40 +23,59 @@ class Job:
 
 
 class Scheduler:
-    """Decisions go first. Warming and text share the rest of the time. Each kind is served in order of arrival."""
+    """A class's decisions go before its text, but share the time with another class's. So does warming.
+
+    In each of the three lines the classes take turns, and background work stops whenever a student waits.
+    """
 
     def __init__(self) -> None:
-        self.decisions: deque[Job] = deque()
-        self.warms: deque[Job] = deque()
-        self.texts: deque[Job] = deque()
-        self.owed_to_text = 0.0  # seconds
+        self.decisions: FairLine[Job] = FairLine()
+        self.warms: FairLine[Job] = FairLine()
+        self.texts: FairLine[Job] = FairLine()
+        self.owed_to_text = {self.decisions: 0.0, self.warms: 0.0}  # seconds
         self.arrival = threading.Condition()
 
     def submit(self, job: Job) -> None:
         with self.arrival:
-            {"classify": self.decisions, "warm": self.warms}.get(job.purpose, self.texts).append(job)
+            self._line_of(job).add(job)
             self.arrival.notify()
+
+    def lines(self) -> dict[str, list[str]]:
+        """The names of the jobs that students are waiting for, in order."""
+        with self.arrival:
+            lines = {"decisions": self.decisions, "texts": self.texts}
+            return {name: [job.job for job in line if job.rank != BACKGROUND] for name, line in lines.items()}
 
     def step(self) -> None:
         """Wait for a job, and run one step of the most urgent."""
         with self.arrival:
-            queue = self.arrival.wait_for(self._most_urgent)
-        job = queue[0]
-        if job.cancelled:
-            queue.popleft()
-            return
-        shared = bool(self.warms and self.texts)
+            self.arrival.wait_for(lambda: self.decisions or self.warms or self.texts)
+            rival = self.decisions or self.warms
+            other, text = rival.first(), self.texts.first(but=self.decisions.lanes)
+        if text and text.rank == BACKGROUND and other and other.purpose == "classify":
+            text = None
+        job = text if text and (not other or self.owed_to_text[rival] >= 0) else other
+        assert job is not None
         started = monotonic()
-        try:
-            if (result := next(job.steps)) is not None:
-                job.results.put(result)
-        except Exception as ending:
-            job.results.put(ending)
-            queue.popleft()
-        if shared and queue is not self.decisions:
-            self.owed_to_text += (monotonic() - started) * (TEXT_TO_WARM if queue is self.warms else -1)
+        if job.cancelled or not _advance(job):
+            with self.arrival:
+                self._line_of(job).remove(job)
+        if text and other:
+            share = TEXT_TO_WARM if rival is self.warms else 1
+            self.owed_to_text[rival] += (monotonic() - started) * (-1 if job is text else share)
 
-    def _most_urgent(self) -> deque[Job]:
-        if self.owed_to_text < 0:
-            return self.decisions or self.warms or self.texts
-        return self.decisions or self.texts or self.warms
+    def _line_of(self, job: Job) -> FairLine[Job]:
+        if job.purpose == "warm":
+            return self.warms
+        return self.decisions if job.purpose == "classify" and job.rank == GRADING else self.texts
+
+
+def _advance(job: Job) -> bool:
+    """False when the job has ended."""
+    try:
+        if (result := next(job.steps)) is not None:
+            job.results.put(result)
+    except Exception as ending:
+        job.results.put(ending)
+        return False
+    return True

@@ -63,6 +63,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if self.path == "/status":
             self._json(200, asdict(self.server.status))
+        elif self.path == "/v1/lines":
+            self._json(200, self.server.scheduler.lines())
         elif self.path == "/v1/models":
             model = {"id": self.server.model, "object": "model", "created": 0, "owned_by": "built-in"}
             self._json(200, {"object": "list", "data": [model]})
@@ -85,7 +87,7 @@ class Handler(BaseHTTPRequestHandler):
             return self._error(400, "invalid_request", "; ".join(problems))
         except PromptTooLong as error:
             return self._error(400, "context_length_exceeded", str(error))
-        job = Job(completion.purpose, completion.steps())
+        job = Job(completion.purpose, completion.steps(), **completion.request.metadata.model_dump())
         self.server.scheduler.submit(job)
         try:
             return (self._stream if completion.request.stream else self._reply)(completion, self._pieces(job))

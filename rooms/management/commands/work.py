@@ -7,6 +7,8 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from activities.llm import usage
+from people.database import mark_in_use
+from rooms.database import commit_without_waiting_for_the_disk
 from rooms.workers import ThreadedWorker
 
 
@@ -16,6 +18,8 @@ class Command(BaseCommand):
     needs_database = True
 
     def handle(self, *args: Any, **options: Any) -> None:
+        mark_in_use()
+        commit_without_waiting_for_the_disk()
         # Loaded now, so that the first student does not wait for the imports.
         import_module("rooms.turns")
         import_module("rooms.writing")
@@ -25,5 +29,5 @@ class Command(BaseCommand):
             signal.signal(stop, lambda *_: worker.stopping.set())
         worker.serve()
         usage.flush()
-        # A job may be minutes from its model's reply. It has committed nothing, and the next worker redoes it.
+        # A job may be minutes from its model's reply. It has committed nothing, and has been handed back.
         os._exit(0)
