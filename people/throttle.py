@@ -6,6 +6,7 @@ So one student cannot use up the allowance of a class that shares an address.
 
 from collections.abc import Callable
 from datetime import timedelta
+from ipaddress import IPv6Address, IPv6Network
 from typing import TypeVar
 
 from django.conf import settings
@@ -36,7 +37,7 @@ class TooManyGuesses(Exception):
 
 def guess(request: HttpRequest, attempt: Callable[[], Found | None], account: str = "") -> Found | None:
     """What `attempt` finds. Finding nothing counts as a wrong guess; after too many it is not even tried."""
-    address = request.META.get("REMOTE_ADDR", "")
+    address = _address(request)
     limits = {f"address {address}": PER_ADDRESS}
     if browser := request.COOKIES.get(settings.CSRF_COOKIE_NAME):
         limits[f"browser {browser}"] = PER_BROWSER
@@ -61,6 +62,15 @@ def count(limits: dict[str, int]) -> list[int]:
     _check(limits)
     rows = Guess.objects.bulk_create(Guess(key=_key(name), expires=timezone.now() + WINDOW) for name in limits)
     return [row.pk for row in rows]
+
+
+def _address(request: HttpRequest) -> str:
+    """One IPv6 device can choose any address in its network, so the network counts as one."""
+    given = request.META.get("REMOTE_ADDR", "")
+    if ":" not in given:
+        return given
+    address = IPv6Address(given)
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
 
 
 def _key(name: str) -> str:
