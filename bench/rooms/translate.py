@@ -1,9 +1,12 @@
 """Playing in Spanish, where somebody has done so before."""
 
 from collections.abc import AsyncIterator
+from pathlib import Path
 
 from bench.rooms.figures import ROUNDS, Round
 from bench.rooms.stage import Stage
+
+RIDDLES = Path(__file__).parent.parent / "riddles.yaml"
 
 
 async def translate(stage: Stage) -> AsyncIterator[Round]:

@@ -14,6 +14,7 @@ from activities.format import read_file
 from bench.rooms.learner import BenchFailed
 from bench.rooms.scenarios import BUILT_IN_CLASS, SCENARIOS, Scenario
 from bench.rooms.stage import staged
+from bench.rooms.translate import RIDDLES
 from bench.table import HEADING, Figure
 from opencompletion.launch import LaunchFailed
 
@@ -48,11 +49,16 @@ class Command(BaseCommand):
             raise CommandError(f"--learners takes 1 or more, and is only for {', '.join(SIZED)}.")
         chosen = BUILT_IN_CLASS if options["builtin"] else SCENARIOS[scenario]
         learners = learners or chosen.learners
-        activity = activity or (USUAL_ACTIVITY if USUAL_ACTIVITY.is_file() else _bundled())
+        activity = activity or (USUAL_ACTIVITY if USUAL_ACTIVITY.is_file() else _bundled(scenario))
         if errors := read_file(activity).errors:
             raise CommandError("\n".join(error.describe(str(activity)) for error in errors))
         self.stderr.write(f"Playing {activity.name}: {chosen.work}, {chosen.speed} model…", style_func=str)
         rounds = _measure(chosen, activity, learners, options["database"])
+        if missing := [name for name, values in rounds.items() if not values]:
+            why = f"No turn of {activity.name} had the feedback or next question needed for {', '.join(missing)}."
+            if len(missing) == len(rounds):
+                raise CommandError(f"{why} Choose another activity.")
+            self.stderr.write(why)
         figures = [Figure(name, rounds[name], target, learners) for name, target in chosen.targets.items()]
         if as_json:
             medians = {figure.name: figure.median for figure in figures}
@@ -63,8 +69,10 @@ class Command(BaseCommand):
             self.stdout.write("\n".join([f"{scenario}, playing {activity.name}", HEADING, *map(str, figures)]))
 
 
-def _bundled() -> Path:
+def _bundled(scenario: str) -> Path:
     """The sample that asks for feedback most often, as the usual activity does at every question."""
+    if scenario == "translate":
+        return RIDDLES
     return max(sorted(settings.FIXTURES_DIR.glob("*.yaml")), key=lambda path: path.read_bytes().count(b"ai_feedback"))
 
 
