@@ -15,7 +15,7 @@ from reports.tables import in_batches
 from rooms.courses.completing import passed
 from rooms.models import Allowance, Assignment, Run
 from rooms.results.ordering import naturally
-from rooms.results.records import Students
+from rooms.results.records import Directory, Students
 from rooms.results.rows import ABSENT, PRESENT, Row, rows_of
 from rooms.results.rule import NOT_STARTED
 
@@ -30,8 +30,9 @@ def activities_in(assignments: QuerySet[Assignment]) -> list[Activity]:
 
 def selected_rows(selection: Selection) -> Iterator[Row]:
     """Every row, with only a few activities' in memory."""
+    directory = Directory()
     for activities in in_batches(activities_to_search(selection), ACTIVITIES_AT_ONCE):
-        for rows in rows_for(selection, activities).values():
+        for rows in rows_for(selection, activities, directory).values():
             yield from rows
 
 
@@ -47,11 +48,13 @@ def activities_to_search(selection: Selection) -> list[Activity]:
     return activities_in(assignments)
 
 
-def rows_for(selection: Selection, activities: Collection[Activity]) -> dict[int, list[Row]]:
+def rows_for(
+    selection: Selection, activities: Collection[Activity], directory: Directory | None = None
+) -> dict[int, list[Row]]:
     """Each activity's rows in order of name, by its id. The number of queries is fixed."""
     rows: dict[int, list[Row]] = {activity.pk: [] for activity in activities}
     assignments = selection.assignments.filter(activity__in=activities).select_related("activity", "school_class")
-    found = rows_of(assignments, among=selection.students)
+    found = rows_of(assignments, among=selection.students, directory=directory)
     if selection.status or selection.period:
         found = [row for row in found if selection.keeps(row.result.status, row.overdue, row.result.finished)]
     for row in found:
@@ -91,13 +94,13 @@ class CourseNotes:
             self.places.setdefault(assignment, (course, taught[course.pk, activity]))
 
     def on(self, row: Row) -> CourseNote:
-        if not (place := self.places.get(row.assignment.pk)):
+        if not (place := self.places.get(row.assignment.id)):
             return CourseNote(row.standing.passed)
         course, skills = place
         # A pass that rests on a provisional grade is neither yes nor no until a teacher has looked.
         verdict = True if passed(row) else False if row.standing.passed is False else None
         tally = self.attainment.tally(row.learner_id, skills) if skills else None
-        return CourseNote(verdict, course.title, tally, self.certificates.get((course.pk, row.learner_id)))
+        return CourseNote(verdict, course.title, tally, self.certificates.get((course.id, row.learner_id)))
 
 
 def note(row: Row) -> str:

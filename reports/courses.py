@@ -14,29 +14,45 @@ from mastery.models import Completion, Offering, Part
 from people.models import Enrolment
 from reports.attainment import Attainment, Certificate, Tally, certificates, masteries
 from reports.selection import Selection
-from reports.tables import in_batches
+from reports.tables import Cell, in_batches
 from rooms.courses.completing import passed
 from rooms.courses.offering import assignments_of
 from rooms.models import Allowance, Answer, Membership
 from rooms.results.ordering import naturally
 from rooms.results.records import Students
-from rooms.results.rows import Row, rows_of
+from rooms.results.rows import Row, unnamed_rows
 from rooms.results.rule import COMPLETED, IN_PROGRESS, NOT_STARTED
 
-CLASSES_AT_ONCE = 10  # Each brings all its answers in the course into memory.
+CLASSES_AT_ONCE = 10  # Each brings all its runs in the course into memory.
 
 
 @dataclass(slots=True)
 class Progress:
-    activities: int
-    ended: int
-    succeeded: int
-    passed: int
-    required: int
-    required_passed: int
-    provisional: int
     skills: Tally
     critical: Tally
+    activities: int = 0
+    ended: int = 0
+    succeeded: int = 0
+    passed: int = 0
+    required: int = 0
+    required_passed: int = 0
+    provisional: int = 0
+
+    def add(self, tries: list[Row], required: bool) -> None:
+        """One activity, which may have been set more than once."""
+        ended = succeeded = won = False
+        for each in tries:
+            result = each.standing.result
+            ended |= result.status == COMPLETED
+            succeeded |= result.succeeded
+            won |= passed(each)
+            self.provisional += result.provisional
+        self.activities += 1
+        self.ended += ended
+        self.succeeded += succeeded
+        self.passed += won
+        self.required += required
+        self.required_passed += required and won
 
 
 @dataclass(slots=True)
@@ -50,6 +66,11 @@ class CourseRow:
     due: datetime | None
     status: str = NOT_STARTED
     overdue: bool = False
+
+    @property
+    def who(self) -> list[Cell]:
+        """The cells that the courses and skills sheets begin with."""
+        return [self.learner, self.learner_id, self.number, self.offering.school_class.name, self.offering.course.title]
 
     @property
     def completed(self) -> datetime | None:
@@ -109,37 +130,33 @@ def with_progress(selection: Selection) -> Iterator[tuple[CourseRow, Progress]]:
     """Every row. Whole classes are read, a few at a time, which is far quicker than naming hundreds of learners."""
     for _course, its_rows in groupby(course_rows(selection), lambda row: row.offering.course_id):
         rows, found = list(its_rows), {}
-        for batch in in_batches(sorted({row.offering.pk for row in rows}), CLASSES_AT_ONCE):
-            some = [row for row in rows if row.offering.pk in batch]
-            for row, progress in zip(some, progress_of(some, selection.students), strict=True):
-                found[row.offering.pk, row.learner_id] = progress
-        yield from ((row, found[row.offering.pk, row.learner_id]) for row in rows)
+        attainment = Attainment([rows[0].offering], selection.students)
+        for batch in in_batches(sorted({row.offering.id for row in rows}), CLASSES_AT_ONCE):
+            some = [row for row in rows if row.offering.id in batch]
+            for row, progress in zip(some, progress_of(some, selection.students, attainment), strict=True):
+                found[row.offering.id, row.learner_id] = progress
+        yield from ((row, found[row.offering.id, row.learner_id]) for row in rows)
 
 
-def progress_of(rows: Collection[CourseRow], among: Students) -> list[Progress]:
+def progress_of(rows: Collection[CourseRow], among: Students, attainment: Attainment | None = None) -> list[Progress]:
     """For each of these rows, in a fixed number of queries. `among` must take in all their learners."""
-    offerings, learners = {row.offering for row in rows}, {row.learner_id for row in rows}
-    attainment, parts = Attainment(offerings, learners), _parts(offerings)
+    offerings = {row.offering.id: row.offering for row in rows}
+    attained, parts = attainment or Attainment(offerings.values(), among), _parts(offerings.values())
+    every = {course: {skill.pk for skill in skills} for course, skills in attained.skills.items()}
+    critical = {course: {skill.pk for skill in skills if skill.critical} for course, skills in attained.skills.items()}
     results: dict[tuple[int | None, int, int], list[Row]] = defaultdict(list)
-    assignments = assignments_of(Offering.objects.filter(pk__in=[each.pk for each in offerings]))
-    for result in rows_of(assignments, pooled=False, among=among):
+    assignments = assignments_of(Offering.objects.filter(pk__in=offerings))
+    for result in unnamed_rows(assignments, pooled=False, among=among):
         results[result.assignment.school_class_id, result.assignment.activity_id, result.learner_id].append(result)
 
     def progress(row: CourseRow) -> Progress:
-        school_class, skills = row.offering.school_class_id, attainment.skills[row.offering.course_id]
-        work = {part: results[school_class, part.activity_id, row.learner_id] for part in parts[row.offering.course_id]}
-        passes = [part for part, tries in work.items() if any(map(passed, tries))]
-        return Progress(
-            activities=len(work),
-            ended=sum(any(each.result.status == COMPLETED for each in tries) for tries in work.values()),
-            succeeded=sum(any(each.result.succeeded for each in tries) for tries in work.values()),
-            passed=len(passes),
-            required=sum(part.required for part in work),
-            required_passed=sum(part.required for part in passes),
-            provisional=sum(each.result.provisional for tries in work.values() for each in tries),
-            skills=attainment.tally(row.learner_id, {skill.pk for skill in skills}),
-            critical=attainment.tally(row.learner_id, {skill.pk for skill in skills if skill.critical}),
+        school_class, course, learner = row.offering.school_class_id, row.offering.course_id, row.learner_id
+        made = Progress(
+            attained.tally(learner, every.get(course, set())), attained.tally(learner, critical.get(course, set()))
         )
+        for part in parts[course]:
+            made.add(results[school_class, part.activity_id, learner], part.required)
+        return made
 
     return [progress(row) for row in rows]
 

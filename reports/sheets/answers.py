@@ -8,6 +8,7 @@ from activities.models import Activity, Step
 from mastery.models import Course, Evidence, Skill
 from people.models import SchoolClass, User
 from reports.selection import Selection
+from reports.sheets import roster
 from reports.tables import YES_OR_NO, Cell, Column, Table, in_batches, plain, text, time
 from rooms.models import Answer, Grade, Room, Run
 
@@ -17,10 +18,7 @@ FIELDS = ("pk", "run", "author", "step", "created", "text", "status", "bucket", 
 
 def table(selection: Selection) -> Table:
     columns = [
-        text("Learner"),
-        Column("Learner ID"),
-        text("Number", 14),
-        text("Class", 20),
+        *roster.WHO,
         text("Activity", 30),
         text("Activity slug"),
         *plain("Activity version", "Asked in", "Run ID", "Answer ID"),
@@ -35,8 +33,8 @@ def table(selection: Selection) -> Table:
         *plain("Aided", "Provisional"),
         text("Graded by", 12),
         text("Model"),
-        text("Course", 30),
-        text("Skill", 30),
+        roster.COURSE,
+        roster.SKILL,
     ]
     return Table("Answers", columns, _lines(selection))
 

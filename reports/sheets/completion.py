@@ -6,13 +6,13 @@ from reports.completion import CourseNotes, note, selected_rows
 from reports.selection import Selection
 from reports.sheets import roster
 from reports.tables import YES_OR_NO, Cell, Column, Table, plain, text, time
+from rooms.models import Assignment
 from rooms.results.rule import COMPLETED
 
 
 def table(selection: Selection) -> Table:
     columns = [
-        text("Learner"),
-        Column("Learner ID"),
+        *roster.LEARNER,
         text("Activity", 36),
         text("Activity slug"),
         Column("Status"),
@@ -21,13 +21,13 @@ def table(selection: Selection) -> Table:
         *plain("Questions answered", "Attempts", "Score (%)", "Reached the end", "activity_completed"),
         *plain("Runs", "Run counted", "Best score (%)"),
         Column("Note", 40),
-        text("Class", 20),
-        text("Number", 14),
+        roster.CLASS,
+        roster.NUMBER,
         Column("Assignment"),
         time("Due"),
         *plain("Pass mark (%)", "Passed", "Late", "Overdue", "Excused", "Attendance", "Provisional grades"),
         *roster.columns(selection),
-        text("Course", 30),
+        roster.COURSE,
         *plain("Mastered", "Skills mastered", "Skills being learnt", "Skills never asked"),
         time("Course completed"),
         *plain("Course version", "Certificate"),
@@ -37,15 +37,17 @@ def table(selection: Selection) -> Table:
 
 def _lines(selection: Selection) -> Iterator[list[Cell]]:
     courses = CourseNotes(selection)
+    settings: dict[int, tuple[str, str, str, str]] = {}
     for row in selected_rows(selection):
-        result, standing, assignment = row.standing.result, row.standing, row.assignment
+        result, standing, link = row.standing.result, row.standing, row.assignment.id
+        title, slug, class_name, code = settings.get(link) or settings.setdefault(link, _setting(row.assignment))
         course = courses.on(row)
         skills = course.skills
         yield [
             row.learner,
             row.learner_id,
-            assignment.activity.title,
-            assignment.activity.slug,
+            title,
+            slug,
             result.status,
             result.started,
             result.finished,
@@ -58,9 +60,9 @@ def _lines(selection: Selection) -> Iterator[list[Cell]]:
             standing.counted,
             row.best_percent,
             note(row),
-            assignment.school_class.name if assignment.school_class_id and assignment.school_class else "",
+            class_name,
             row.number,
-            "" if assignment.plain else assignment.code,
+            code,
             row.terms.due,
             row.terms.pass_mark,
             YES_OR_NO[course.passed],
@@ -75,3 +77,8 @@ def _lines(selection: Selection) -> Iterator[list[Cell]]:
             *(skills or (None, None, None)),
             *(course.certificate or (None, None, None)),
         ]
+
+
+def _setting(assignment: Assignment) -> tuple[str, str, str, str]:
+    class_name = assignment.school_class.name if assignment.school_class else ""
+    return assignment.activity.title, assignment.activity.slug, class_name, "" if assignment.plain else assignment.code

@@ -10,11 +10,8 @@ from reports.tables import YES_OR_NO, Cell, Column, Table, plain, text, time
 
 def table(selection: Selection) -> Table:
     columns = [
-        text("Learner"),
-        Column("Learner ID"),
-        text("Number", 14),
-        text("Class", 20),
-        text("Course", 30),
+        *roster.WHO,
+        roster.COURSE,
         text("Course slug"),
         Column("Status"),
         time("Completed"),
@@ -31,11 +28,7 @@ def table(selection: Selection) -> Table:
 def _lines(selection: Selection) -> Iterator[list[Cell]]:
     for row, progress in with_progress(selection):
         yield [
-            row.learner,
-            row.learner_id,
-            row.number,
-            row.offering.school_class.name,
-            row.offering.course.title,
+            *row.who,
             row.offering.course.slug,
             row.status,
             *(row.certificate or (None, None, None)),

@@ -1,7 +1,11 @@
-"""The extra columns that rosters kept, as any sheet carries them."""
+"""Whom a row is about, and the extra columns that rosters kept, as any sheet carries them."""
 
 from reports.selection import Selection
 from reports.tables import Cell, Column, text
+
+LEARNER = (text("Learner"), Column("Learner ID"))
+NUMBER, CLASS, COURSE, SKILL = text("Number", 14), text("Class", 20), text("Course", 30), text("Skill", 30)
+WHO = (*LEARNER, NUMBER, CLASS)
 
 
 def columns(selection: Selection) -> list[Column]:

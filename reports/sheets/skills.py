@@ -7,7 +7,7 @@ from reports.attainment import masteries
 from reports.courses import course_rows
 from reports.selection import Selection
 from reports.sheets import roster
-from reports.tables import YES_OR_NO, Cell, Column, Table, in_batches, plain, text, time
+from reports.tables import YES_OR_NO, Cell, Column, Table, in_batches, plain, time
 from rooms.results.rule import percent
 
 LEARNERS_AT_ONCE = 250
@@ -16,12 +16,9 @@ FIELDS = ("state", "mastered_at", "estimate", "answers", "failures", "mistaken")
 
 def table(selection: Selection) -> Table:
     columns = [
-        text("Learner"),
-        Column("Learner ID"),
-        text("Number", 14),
-        text("Class", 20),
-        text("Course", 30),
-        text("Skill", 30),
+        *roster.WHO,
+        roster.COURSE,
+        roster.SKILL,
         Column("Criticality", 14),
         Column("State", 14),
         Column("Mastered"),
@@ -39,19 +36,13 @@ def _lines(selection: Selection) -> Iterator[list[Cell]]:
         found = masteries(courses, {row.learner_id for row in rows}).values_list("learner", "skill", *FIELDS)
         states = {(learner, skill): rest for learner, skill, *rest in found}
         for row in rows:
-            who: list[Cell] = [
-                row.learner,
-                row.learner_id,
-                row.number,
-                row.offering.school_class.name,
-                row.offering.course.title,
-            ]
+            who, extras, course = row.who, roster.cells(selection, row.details), row.offering.course_id
             for skill in skills:
-                if skill.course_id != row.offering.course_id:
+                if skill.course_id != course:
                     continue
                 standing: list[Cell] = ["never asked", "no", None, None, None, None, ""]
                 if known := states.get((row.learner_id, skill.pk)):
                     state, mastered_at, estimate, answers, failures, mistaken = known
                     standing = [state.replace("_", " "), YES_OR_NO[state == "mastered"], mastered_at]
                     standing += [percent(estimate), answers - failures, failures, YES_OR_NO[mistaken]]
-                yield [*who, skill.title, skill.criticality, *standing, *roster.cells(selection, row.details)]
+                yield [*who, skill.title, skill.criticality, *standing, *extras]

@@ -128,6 +128,8 @@ class Answer(models.Model):
         indexes = [
             models.Index(fields=["created"], condition=Q(status="waiting"), name="waiting_answers"),
             models.Index(fields=["run"], condition=DOUBTED, name="doubted_answers"),
+            # All that results read, in the order that they read it.
+            models.Index(fields=["run", "author", "id", "step", "score", "provisional"], name="marks_of_a_run"),
         ]
 
     @staticmethod

@@ -5,29 +5,36 @@ Times, room ids and JSON are fetched as text: in a school's report, Django's con
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
-from django.db.models import CharField, Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import CharField, Count, Exists, F, IntegerField, OuterRef, QuerySet
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast
 
 from activities.models import Step
 from people.models import Enrolment, User
-from rooms.models import Answer, Assignment, Membership, Run
+from rooms.models import Answer, Assignment, Membership
+from rooms.results import marks
+from rooms.results.rule import Graded
 
-Marks = list[tuple[str, float | None]]
 Students = Collection[int] | QuerySet[User] | None  # None for everyone
 
 
 class StoredRun(NamedTuple):
+    """As one member of its room took part in it."""
+
     pk: int
     status: str
     succeeded: bool
     scored_steps: list[str]
     started: datetime
     ended: datetime | None
+    graded: Graded | None  # None if they gave no answer; empty if all were late, or still wait
+    provisional: int  # their grades that the model was unsure of, and no teacher has looked at
+    answered_by_any: bool
 
 
 class Records:
@@ -35,18 +42,46 @@ class Records:
 
     def __init__(self, assignments: Collection[Assignment], students: Students = None) -> None:
         self.assignments = assignments
-        self.memberships: QuerySet[Membership] = Membership.objects.filter(room__assignment__in=assignments)
-        self.runs: QuerySet[Run] = Run.objects.filter(room__assignment__in=assignments)
+        self.memberships = Membership.objects.filter(room__assignment__in=[each.pk for each in assignments])
         self.enrolments = Enrolment.objects.filter(school_class__in={each.school_class_id for each in assignments})
         if students is not None:
             self.memberships = self.memberships.filter(user__in=students)
-            self.runs = self.runs.filter(room__in=self.memberships.values("room"))
             self.enrolments = self.enrolments.filter(student__in=students)
 
-    def members(self) -> list[tuple[str, int, int, datetime]]:
-        """Each membership's room, assignment, user and time of joining."""
-        found = self.memberships.values_list(_text("room"), "room__assignment", "user", _text("joined"))
-        return [(room, link, user, _moment(joined)) for room, link, user, joined in found]
+    def parts(self) -> Iterator[tuple[str, int, int, datetime, StoredRun | None]]:
+        """Each membership's room, assignment, user and time of joining, with each of the room's runs, oldest first."""
+        found = self.memberships.annotate(run=F("room__runs")).values_list(
+            _text("room"),
+            "room__assignment",
+            "user",
+            _text("joined"),
+            "run",
+            "room__runs__status",
+            _number(F("room__runs__succeeded")),
+            _text("room__runs__scored_steps"),
+            _text("room__runs__started"),
+            _text("room__runs__ended"),
+            marks.packed("run", "user"),
+            _number(Exists(Answer.objects.filter(run=OuterRef("run")))),
+        )
+        rows = sorted(found, key=lambda row: (row[1], row[4] or 0))
+        # Read afterwards, so that they take in a version that was published meanwhile.
+        steps = Step.objects.filter(section__version__activity__in={each.activity_id for each in self.assignments})
+        unpack = marks.unpacker(dict(steps.order_by().values_list("pk", "key")))
+        parse = cache(json.loads)  # Most runs visit the same steps.
+        for room, link, user, joined, pk, status, met, visited, started, ended, words, by_any in rows:
+            run = pk and StoredRun(
+                pk,
+                status,
+                bool(met),
+                parse(visited),
+                _moment(started),
+                ended and _moment(ended),
+                words and unpack(words),
+                words.count(marks.PROVISIONAL) if words else 0,
+                bool(by_any),
+            )
+            yield room, link, user, _moment(joined), run
 
     def expected(self) -> list[tuple[int, int]]:
         """Each assignment and student that it is set for, whether or not they have begun."""
@@ -55,7 +90,7 @@ class Records:
         for school_class, student in active.values_list("school_class", "student"):
             enrolled[school_class].append(student)
         some = [each.pk for each in self.assignments if not each.whole_class]
-        chosen = set(Assignment.objects.filter(pk__in=some).values_list("pk", "students"))
+        chosen = set(Assignment.objects.filter(pk__in=some).values_list("pk", "students")) if some else set()
         return [
             (each.pk, student)
             for each in self.assignments
@@ -74,47 +109,31 @@ class Records:
         sizes.update(dict(others.values_list("room__assignment").annotate(Count("user", distinct=True))))
         return sizes
 
-    def people(self) -> dict[int, tuple[str, str]]:
-        """Each one's name and number."""
-        involved = Q(pk__in=self.memberships.values("user")) | Q(pk__in=self.enrolments.values("student"))
-        users = User.objects.filter(involved).values_list("pk", "name", "username", "number")
-        return {pk: (" ".join(name.split()) or username, number) for pk, name, username, number in users}
 
-    def details(self) -> dict[tuple[int | None, int], dict[str, str]]:
-        """The roster's extra columns, by class and student."""
-        found = self.enrolments.exclude(details={}).values_list("school_class", "student", "details")
-        return {(school_class, student): details for school_class, student, details in found}
+class Directory:
+    """Who the rows are about. An export keeps one for all its batches, so that each student is read once."""
 
-    def runs_by_room(self) -> dict[str, list[StoredRun]]:
-        found = self.runs.order_by("pk").values_list(
-            "pk", "status", "succeeded", _text("room"), _text("scored_steps"), _text("started"), _text("ended")
-        )
-        parse = cache(json.loads)  # Most runs visit the same steps.
-        runs = defaultdict(list)
-        for pk, status, met, room, steps, started, ended in found:
-            runs[room].append(StoredRun(pk, status, met, parse(steps), _moment(started), ended and _moment(ended)))
-        return runs
+    def __init__(self) -> None:
+        self.people: dict[int, tuple[str, str]] = {}  # each one's name and number
+        self.details: dict[tuple[int | None, int], dict[str, str]] = {}  # a roster's extras, by class and student
 
-    def answers_by_run(self) -> dict[int, dict[int, Marks]]:
-        """By run, then by author. Someone whose answers were all late, or still wait, has an empty list."""
-        answers = Answer.objects.filter(run__in=self.runs).order_by("run", "pk")
-        found = list(answers.values_list("run", "author", "step", "score"))
-        steps = Step.objects.filter(section__version__activity__in={each.activity_id for each in self.assignments})
-        keys = dict(steps.order_by().values_list("pk", "key"))
-        by_run: dict[int, dict[int, Marks]] = defaultdict(lambda: defaultdict(list))
-        for run, author, step, score in found:
-            graded = by_run[run][author]
-            if step:  # Only the turn that applies an answer gives it a step.
-                graded.append((keys[step], score))
-        return by_run
-
-    def provisional(self) -> Counter[tuple[int, int]]:
-        """How many grades no teacher has yet looked at though the model was unsure, by run and author."""
-        return Counter(Answer.objects.filter(run__in=self.runs, provisional=True).values_list("run", "author"))
+    def learn(self, students: set[int]) -> None:
+        if not (new := students - self.people.keys()):
+            return
+        users = User.objects.filter(pk__in=new).values_list("pk", "name", "username", "number")
+        self.people |= {pk: (" ".join(name.split()) or username, number) for pk, name, username, number in users}
+        found = Enrolment.objects.filter(student__in=new).exclude(details={})
+        self.details |= {
+            (at, who): extras for at, who, extras in found.values_list("school_class", "student", "details")
+        }
 
 
 def _text(field: str) -> Cast:
     return Cast(field, CharField())
+
+
+def _number(truth: Combinable) -> Cast:
+    return Cast(truth, IntegerField())
 
 
 def _moment(text: str) -> datetime:

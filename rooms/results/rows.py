@@ -14,7 +14,7 @@ from people.models import User
 from rooms.models import Allowance, Assignment, Membership, Run
 from rooms.results import rule
 from rooms.results.ordering import naturally
-from rooms.results.records import Marks, Records, StoredRun, Students
+from rooms.results.records import Directory, Records, StoredRun, Students
 from rooms.results.rule import Result, Standing, Terms
 
 ANSWERED, PRESENT, ABSENT = "answered", "present", "absent"
@@ -74,8 +74,13 @@ class Row:
     def surely_passed(self) -> bool:
         return self.meets(self.terms.pass_mark)
 
+    @property
+    def shown_as_passed(self) -> bool:
+        """There is a pass mark, and no provisional grade could take it from them."""
+        return bool(self.standing.passed) and self.surely_passed
+
     def meets(self, pass_mark: int | None) -> bool:
-        result = self.result
+        result = self.standing.result
         if result.status != rule.COMPLETED:
             return False
         if pass_mark is None or not result.visited:
@@ -86,14 +91,28 @@ class Row:
 
 
 def rows_of(
-    assignments: Iterable[Assignment], student: User | None = None, pooled: bool = True, among: Students = None
+    assignments: Iterable[Assignment],
+    student: User | None = None,
+    pooled: bool = True,
+    among: Students = None,
+    directory: Directory | None = None,
 ) -> list[Row]:
     """In order of name, in a fixed number of queries. If `pooled`, one activity's plain links share a row."""
+    rows, directory = unnamed_rows(assignments, student, pooled, among), directory or Directory()
+    directory.learn({row.learner_id for row in rows})
+    for row in rows:
+        row.learner, row.number = directory.people.get(row.learner_id, ("", ""))
+        row.details = directory.details.get((row.assignment.school_class_id, row.learner_id))
+    return sorted(rows, key=lambda row: (naturally(row.learner), row.learner_id, row.assignment.id))
+
+
+def unnamed_rows(
+    assignments: Iterable[Assignment], student: User | None = None, pooled: bool = True, among: Students = None
+) -> list[Row]:
+    """In no order, for those who only count them."""
     links = {each.pk: each for each in assignments}
     among = [student.pk] if student else among
     records = Records(links.values(), among)
-    members, runs, answers = records.members(), records.runs_by_room(), records.answers_by_run()
-    provisional = records.provisional()
     allowed = Allowance.objects.filter(assignment__in=links)
     allowed = allowed if among is None else allowed.filter(student__in=among)
     allowances = {(each.assignment_id, each.student_id): each for each in allowed}
@@ -101,35 +120,32 @@ def rows_of(
     shared = {pk for pk, each in links.items() if each.shared}
 
     rows: dict[tuple[object, int], Row] = {}
-    for room, link, learner, joined in members:
-        row = rows.setdefault((keys[link], learner), Row(links[link], learner, room))
-        allowance = allowances.get((link, learner))
-        row.allowance = allowance or row.allowance
-        for run in runs[room]:
-            if not (allowance and allowance.reset and run.started < allowance.reset):
-                _add_run(
-                    row, run, answers.get(run.pk, {}), joined if link in shared else None, provisional[run.pk, learner]
-                )
+    held: set[int] = set()
+    for room, link, learner, joined, run in records.parts():
+        if not (row := rows.get(key := (keys[link], learner))):
+            row = rows[key] = Row(links[link], learner, room)
+        if allowance := allowances.get((link, learner)):
+            row.allowance = allowance
+        if link in shared:
+            held.add(link)
+        if run and not (allowance and allowance.reset and run.started < allowance.reset):
+            _add_run(row, run, joined if link in shared else None)
     for link, learner in records.expected():
         if (keys[link], learner) not in rows:
             rows[keys[link], learner] = Row(links[link], learner, allowance=allowances.get((link, learner)))
 
-    held = shared & {link for _room, link, _learner, _joined in members}
     if shared and among is not None and not student:  # The others may have met without these.
         held = set(Membership.objects.filter(room__assignment__in=shared).values_list("room__assignment", flat=True))
-    people, details, now = records.people(), records.details(), timezone.now()
-    terms = {pk: _terms(each, None) for pk, each in links.items()}
+    terms, now = {pk: _terms(each, None) for pk, each in links.items()}, timezone.now()
     for row in rows.values():
-        assignment = row.assignment
-        row.learner, row.number = people[row.learner_id]
-        row.details = details.get((assignment.school_class_id, row.learner_id))
-        row.terms = _terms(assignment, row.allowance) if row.allowance else terms[assignment.pk]
+        link = row.assignment.id
+        row.terms = _terms(row.assignment, row.allowance) if row.allowance else terms[link]
         if len(row.played) > 1:
             row.played.sort(key=lambda part: part.started or now)
         row.standing = rule.judge(row.played, row.begun, row.terms, now)
-        if assignment.pk in held:
+        if link in held:
             row.attendance = row.attendance or ABSENT
-    return sorted(rows.values(), key=lambda row: (naturally(row.learner), row.learner_id, row.assignment.pk))
+    return list(rows.values())
 
 
 def count_rows(assignments: Collection[Assignment], among: Students = None) -> Counter[int]:
@@ -151,25 +167,25 @@ def _terms(assignment: Assignment, allowance: Allowance | None) -> Terms:
     return Terms(assignment.counting, assignment.pass_mark, runs_allowed, due, bool(allowance and allowance.excused))
 
 
-def _add_run(row: Row, run: StoredRun, answers: dict[int, Marks], joined: datetime | None, provisional: int) -> None:
+def _add_run(row: Row, run: StoredRun, joined: datetime | None) -> None:
     """A member takes part by answering, or by being there when a run ends with no answer from anyone.
 
     `joined` is given for a shared room alone.
     """
     row.latest = run
-    answered = row.learner_id in answers
+    answered = run.graded is not None
     if joined:
         if run.ended and run.ended < joined and not answered:
             return
         row.attendance = ANSWERED if answered else row.attendance or PRESENT
     row.begun += 1
-    if not answered and (answers or run.ended is None):
+    if not answered and (run.answered_by_any or run.ended is None):
         return
-    graded = answers.get(row.learner_id, [])
+    graded = run.graded or []
     started = max(run.started, joined) if joined else run.started
     # Being slower than the rest of a shared room is not the same as being wrong.
     score = run_score(run.scored_steps, graded) if graded or not joined else None
-    status = STATUS_OF_RUN[run.status]
+    status, shared = STATUS_OF_RUN[run.status], bool(joined)
     row.played.append(
-        Result(status, started, run.ended, score, run.succeeded, bool(joined), run.scored_steps, graded, provisional)
+        Result(status, started, run.ended, score, run.succeeded, shared, run.scored_steps, graded, run.provisional)
     )

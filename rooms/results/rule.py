@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from mastery.scoring import run_score
@@ -53,23 +54,18 @@ class Standing(NamedTuple):
     runs_left: int | None  # None for any number
 
 
+@lru_cache(maxsize=1024)  # Rounding is slow, and a school's scores repeat.
 def percent(score: float | None) -> float | None:
     return None if score is None else round(score * 100, 1)
 
 
 def judge(played: Sequence[Result], begun: int, terms: Terms, now: datetime) -> Standing:
     """`played` is oldest first. `begun` also counts a run with no answer yet, and a stopped run stays in both."""
-    completed = [index for index, part in enumerate(played) if part.status == COMPLETED]
-    if not completed:
-        index = len(played) - 1
-    elif terms.counting == "best":
-        index = max(completed, key=lambda each: played[each].score or 0)
+    if len(played) == 1:  # As nearly always, so there is nothing to choose.
+        index, result = 0, played[0]
+        best = result.score if result.status == COMPLETED else None
     else:
-        index = completed[-1 if terms.counting == "latest" else 0]
-    result = played[index] if played else Result()
-    if terms.counting == "first" and index > 0:
-        result = _with_first_marks(result, played[:index])
-    scores = [score for each in completed if (score := played[each].score) is not None]
+        index, result, best = _chosen(played, terms.counting)
     left = None if terms.runs_allowed is None else max(0, terms.runs_allowed - begun)
     due = None if terms.excused else terms.due
     done = result.status == COMPLETED
@@ -77,12 +73,27 @@ def judge(played: Sequence[Result], begun: int, terms: Terms, now: datetime) -> 
         result,
         len(played),
         index + 1 or None,
-        max(scores) if scores else None,
+        best,
         _passed(result, terms, spent=left == 0 and begun == len(played)),
         bool(due and done and result.finished and result.finished > due),
         bool(due and not done and now > due),
         left,
     )
+
+
+def _chosen(played: Sequence[Result], counting: str) -> tuple[int, Result, float | None]:
+    """The place and result of the run that counts, and the best score of any that was completed."""
+    completed = [index for index, part in enumerate(played) if part.status == COMPLETED]
+    if not completed:
+        index = len(played) - 1
+    elif counting == "best":
+        index = max(completed, key=lambda each: played[each].score or 0)
+    else:
+        index = completed[-1 if counting == "latest" else 0]
+    result = played[index] if played else Result()
+    if counting == "first" and index > 0:
+        result = _with_first_marks(result, played[:index])
+    return index, result, max((score for each in completed if (score := played[each].score) is not None), default=None)
 
 
 def _with_first_marks(result: Result, stopped: Sequence[Result]) -> Result:
