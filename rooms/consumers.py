@@ -51,7 +51,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         translation.activate(self.language)  # For this socket's task alone.
         try:
             self.seat = await await_database(self._take_seat)
-        except Http404:
+        except (Http404, Error):  # The page tries again, and asks by HTTP which it was.
             await self.close()
             return
         self.hears = [events.group(self.seat.room.pk), events.person(self.seat.user.pk)]
@@ -121,6 +121,11 @@ class RoomConsumer(AsyncWebsocketConsumer):
                 register.count(seat, 1)
             self.seat = seat
             await self.send(json.dumps({"type": "update", "seat": await self._for_seat(screen.show_seat)}))
+
+    async def events_missed(self, event: dict[str, Any]) -> None:
+        await self.seat_changed(event)  # One of them may have been that.
+        if not self.withdrawn:
+            await self.send(json.dumps({"type": "missed"}))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._flooded():
