@@ -23,3 +23,5 @@ urlpatterns = [
     path("", include("reports.teaching.urls")),
     path("admin/", admin.site.urls),
 ]
+handler400 = "opencompletion.outages.bad_request"
+handler500 = "opencompletion.outages.server_error"

@@ -1,1 +1,1 @@
-"""The settings page and the audit log."""
+"""The administrators' pages: settings, status, model usage and the audit log."""

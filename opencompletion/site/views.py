@@ -16,6 +16,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from activities.llm import endpoints
 from opencompletion.site.forms import EmailForm, EndpointForm, RecipientForm, SchoolForm
+from opencompletion.site.retention import RetentionForm
 from people import audit, configuration, mail, signals
 from people.access import SignedIn, administrators_only
 from people.models import SiteSettings, User
@@ -47,6 +48,7 @@ def settings_page(request: SignedIn) -> HttpResponse:
         if not one.builtin
     ]
     page = {"models": models, "spare": spare, "adding": forms[spare], "forms": forms, "recipient": recipient}
+    page["retention"] = RetentionForm(instance=stored, label_suffix="")
     return render(request, "site/settings.html", page | {"mail_host": settings.EMAIL_HOST, "zone": settings.TIME_ZONE})
 
 

@@ -69,6 +69,8 @@ PAGES = [
     form("/language/", EVERYONE, {"language": "es"}, changes=False),
     shows("/admin/", STAFF),
     form("/admin/settings/", ADMINISTRATOR, {"part": "school", "help_text": "Ask us.", "time_zone": "UTC"}),
+    takes("/admin/settings/retention/", ADMINISTRATOR, {"retention_months": "12", "confirmed": ""}),
+    shows("/admin/status/", ADMINISTRATOR),
     form("/admin/usage/", ADMINISTRATOR, {"currency": "EUR", "monthly_cap": "20"}),
     shows("/admin/audit/", TEACHERS),
     shows("/admin/audit/?class={class}", ITS_TEACHERS),
