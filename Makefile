@@ -44,15 +44,4 @@ messages:
 	cd opencompletion && ../.venv/bin/python ../manage.py compilemessages
 
 bench: venv
-	.venv/bin/python manage.py bench_rooms turn
-	.venv/bin/python manage.py bench_rooms throughput
-	.venv/bin/python manage.py bench_rooms class
-	.venv/bin/python manage.py bench_rooms shared
-	.venv/bin/python manage.py bench_rooms history
-	.venv/bin/python -m bench.report
-	.venv/bin/python -m bench.school
-	.venv/bin/python -m bench.roster
-	.venv/bin/python -m bench.programs
-	.venv/bin/python -m bench.live 200
-	.venv/bin/python -m bench.flow
-	.venv/bin/python -m bench.learners
+	.venv/bin/python -m bench $(ARGS)
