@@ -14,7 +14,8 @@ from people.access import SignedIn, staff_only
 from reports.filters import selected
 from reports.sheets import answers
 from reports.sheets.catalogue import SHEETS, log_export
-from reports.tables import csv_chunks, xlsx_bytes
+from reports.tables import csv_chunks
+from reports.workbooks import xlsx_bytes
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MOST_ANSWERS_IN_A_WORKBOOK = 50_000  # It cannot be streamed, so the browser would wait with nothing to show.

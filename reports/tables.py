@@ -1,4 +1,4 @@
-"""Any table as a CSV or Excel file. This alone knows how text and times are written."""
+"""A table, and any table as a CSV file."""
 
 import csv
 import io
@@ -13,7 +13,6 @@ from django.utils import timezone
 from people.cells import defused
 
 ROWS_A_CHUNK = 1000
-ROWS_A_SHEET = 1_048_575  # Excel's limit, less the headings.
 YES_OR_NO = {True: "yes", False: "no", None: ""}
 Cell = str | float | datetime | None
 Thing = TypeVar("Thing")
@@ -52,36 +51,13 @@ def in_batches(things: Sequence[Thing], size: int) -> Iterator[Sequence[Thing]]:
 def csv_chunks(table: Table) -> Iterator[bytes]:
     # Without the byte order mark, Excel reads the file in a legacy code page and garbles accents.
     yield _csv_text([[defused(column.heading.strip()) for column in table.columns]]).encode("utf-8-sig")
-    lines = _written(table, lambda words: defused(words.strip()), lambda moment: moment.isoformat(" ")[:19])
+    lines = written(table, lambda words: defused(words.strip()), lambda moment: moment.isoformat(" ")[:19])
     while chunk := _csv_text(islice(lines, ROWS_A_CHUNK)):
         yield chunk.encode()
 
 
-def xlsx_bytes(table: Table) -> bytes:
-    from xlsxwriter import Workbook
-
-    file = io.BytesIO()
-    with Workbook(file, {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm"}) as book:
-        lines = _written(table, _inert, lambda moment: moment.replace(tzinfo=None, microsecond=0))
-        bold, number = book.add_format({"bold": True}), ROWS_A_SHEET
-        while number == ROWS_A_SHEET:
-            sheet = book.add_worksheet(f"{table.name} {len(book.worksheets()) + 1}".removesuffix(" 1"))
-            for place, column in enumerate(table.columns):
-                sheet.set_column(place, place, max(column.width, min(len(column.heading) + 4, 40), 12))
-                sheet.write_string(0, place, _inert(column.heading), bold)
-            sheet.freeze_panes(1, 1)
-            # Choosing by type keeps text as text: left to guess, the library would make formulas and links.
-            writers = {str: sheet.write_string, datetime: sheet.write_datetime}
-            number = 0
-            for number, line in enumerate(islice(lines, ROWS_A_SHEET), 1):
-                for place, cell in enumerate(line):
-                    if cell is not None and cell != "":
-                        writers.get(type(cell), sheet.write_number)(number, place, cell)
-            sheet.autofilter(0, 0, number, len(table.columns) - 1)
-    return file.getvalue()
-
-
-def _written(table: Table, words: Callable[[str], str], moment: Callable[[datetime], Cell]) -> Iterator[list[Cell]]:
+def written(table: Table, words: Callable[[str], str], moment: Callable[[datetime], Cell]) -> Iterator[list[Cell]]:
+    """Its lines, with what people typed and with local times put in a file's own form."""
     zone = timezone.get_current_timezone()
     ways: dict[str, Callable[[Any], Cell]] = {"text": words, "time": lambda when: moment(when.astimezone(zone))}
     ways = {kind: lru_cache(4096)(way) for kind, way in ways.items()}  # Names and due dates come again and again.
@@ -91,12 +67,6 @@ def _written(table: Table, words: Callable[[str], str], moment: Callable[[dateti
             if cell := line[place]:
                 line[place] = way(cell)
         yield line
-
-
-def _inert(words: str) -> str:
-    """The library copies text that is wrapped in <r> tags into the file as markup."""
-    words = words.strip()
-    return f" {words}" if words.startswith("<r>") else words
 
 
 def _csv_text(lines: Iterable[Iterable[Cell]]) -> str:

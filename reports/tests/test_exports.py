@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from openpyxl import load_workbook
 
-from reports import tables
+from reports import tables, workbooks
 
 HOSTILE = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1", "\r=1+1", "{=1+1}"]
 
@@ -95,7 +95,7 @@ def test_a_workbook_has_real_dates_and_numbers(school, export):
 
 
 def test_long_reports_lose_no_rows(school, export, monkeypatch):
-    monkeypatch.setattr(tables, "ROWS_A_SHEET", 2)
+    monkeypatch.setattr(workbooks, "ROWS_A_SHEET", 2)
     monkeypatch.setattr(tables, "ROWS_A_CHUNK", 2)
     link = school.link()
     for name in "ABCDE":

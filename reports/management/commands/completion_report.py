@@ -9,7 +9,8 @@ from activities.models import Activity
 from mastery.models import Course
 from reports.selection import FIRST_DAY, LAST_DAY, OVERDUE, STATUS_LABELS, Selection
 from reports.sheets.catalogue import SHEETS, log_export
-from reports.tables import Table, csv_chunks, xlsx_bytes
+from reports.tables import Table, csv_chunks
+from reports.workbooks import xlsx_bytes
 from rooms.management.classes import classes_named
 
 STATUSES = [*STATUS_LABELS, OVERDUE]
