@@ -1,11 +1,13 @@
 """Times the main pages, the exports and a correction in a made-up school: python -m bench.school [--scale 10]"""
 
 import argparse
+import json
 import os
 import statistics
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
@@ -15,40 +17,68 @@ import django
 
 from opencompletion.launch import SETTINGS
 
+HEADINGS = ("ms", "CPU ms", "queries", "first ms", "first queries", "memory MB", "target ms")
+
 
 class Stopwatch:
-    def __init__(self, repeats: int, only: str) -> None:
-        self.repeats, self.only = repeats, only.casefold()
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
         self.timed = self.missed = self.failed = 0
 
     def show(self, name: str, work: Callable[[], object], target_ms: float | None, *, long: bool = False) -> None:
-        """Work that is `long` is done once. Other work is first done untimed, to fill the process's caches."""
-        from django.db import connection
-
-        if self.only not in name.casefold():
+        """Work that is `long` is done once. Other work is done once more beforehand, which is its first visit."""
+        if self.options.only.casefold() not in name.casefold():
             return
-        queries, figures = 0, []
-
-        def counted(execute: Callable[..., Any], *arguments: Any) -> Any:
-            nonlocal queries
-            queries += 1
-            return execute(*arguments)
-
         try:
-            for _ in range(1 if long else self.repeats + 1):
-                queries, start, start_cpu = 0, time.perf_counter(), time.process_time()
-                with connection.execute_wrapper(counted):
-                    work()
-                figures.append((1000 * (time.perf_counter() - start), 1000 * (time.process_time() - start_cpu)))
+            first, *later = [_timed(work) for _ in range(1 if long else self.options.repeats + 1)]
+            memory = _peak_mb(work) if long and self.options.memory else None
         except Exception as error:
             self.failed += 1
-            print(f"{name:<52} FAILED: {error!r}", flush=True)
+            self._say({"name": name, "error": repr(error)}, f"{name:<52} FAILED: {error!r}")
             return
-        ms, cpu_ms = map(statistics.median, zip(*figures[-self.repeats :], strict=True))
+        ms, cpu_ms, queries = map(statistics.median_low, zip(*later or [first], strict=True))
         missed = target_ms is not None and ms > target_ms
         self.timed, self.missed = self.timed + 1, self.missed + missed
-        target = "-" if target_ms is None else f"{target_ms:.0f}"
-        print(f"{name:<52} {ms:8.0f} {cpu_ms:8.0f} {queries:8} {target:>8}{'  MISSED' * missed}", flush=True)
+        figures: dict[str, Any] = {
+            "ms": ms,
+            "cpu_ms": cpu_ms,
+            "queries": queries,
+            "first_ms": first[0],
+            "first_queries": first[2],
+        }
+        figures |= {"memory_mb": memory, "target_ms": target_ms}
+        cells = "".join(f"{'-' if each is None else round(each):>14}" for each in figures.values())
+        self._say({"name": name, **figures}, f"{name:<52}{cells}{'  MISSED' * missed}")
+
+    def _say(self, record: dict[str, Any], line: str) -> None:
+        print(json.dumps(record) if self.options.json else line, flush=True)
+
+
+def _timed(work: Callable[[], object]) -> tuple[float, float, int]:
+    """Milliseconds on the clock and of the processor, and queries."""
+    from django.db import connection
+
+    queries = 0
+
+    def counted(execute: Callable[..., Any], *arguments: Any) -> Any:
+        nonlocal queries
+        queries += 1
+        return execute(*arguments)
+
+    start, start_cpu = time.perf_counter(), time.process_time()
+    with connection.execute_wrapper(counted):
+        work()
+    return round(1000 * (time.perf_counter() - start), 1), round(1000 * (time.process_time() - start_cpu), 1), queries
+
+
+def _peak_mb(work: Callable[[], object]) -> float:
+    """The most that Python held for it. Tracing is slow, so this is never the run that is timed."""
+    tracemalloc.start()
+    try:
+        work()
+        return round(tracemalloc.get_traced_memory()[1] / 1e6, 1)
+    finally:
+        tracemalloc.stop()
 
 
 def main() -> None:
@@ -57,6 +87,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="fill this folder, or reuse it if it is filled")
     parser.add_argument("--repeats", type=int, default=5, help="0 only fills")
     parser.add_argument("--only", default="", metavar="WORDS", help="time only the lines that have these words")
+    parser.add_argument("--json", action="store_true", help="print each line as a JSON object")
+    parser.add_argument("--memory", action="store_true", help="make each export again, to find its peak memory")
     options = parser.parse_args()
     if options.scale > 1 and options.scale % 1:
         parser.error("A scale above 1 makes copies of the school, so it must be a whole number.")
@@ -81,13 +113,15 @@ def main() -> None:
             if options.scale > 1 and not (folder / "multiplied").exists():
                 school_copies.multiply(round(options.scale))
                 (folder / "multiplied").touch()
-            print(school_work.size())
+            aside = sys.stderr if options.json else sys.stdout
+            print(school_work.size(), file=aside)
             if options.repeats > 0:
-                watch = Stopwatch(options.repeats, options.only)
-                print(f"Medians of {options.repeats}, but exports are made once. Load average {os.getloadavg()[0]:.1f}")
-                print(f"{'':<52} {'ms':>8} {'CPU ms':>8} {'queries':>8} {'target':>8}")
+                watch, load = Stopwatch(options), os.getloadavg()[0]
+                print(f"Medians of {options.repeats}, but exports are made once. Load average {load:.1f}", file=aside)
+                if not options.json:
+                    print(" " * 52 + "".join(f"{heading:>14}" for heading in HEADINGS))
                 school_work.measure(watch.show)
-                print(f"{watch.timed} timed, {watch.missed} missed their target, {watch.failed} failed")
+                print(f"{watch.timed} timed, {watch.missed} missed their target, {watch.failed} failed", file=aside)
                 sys.exit(bool(watch.failed))
 
 
