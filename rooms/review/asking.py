@@ -45,10 +45,14 @@ def remember(answer: Answer, question: Question) -> None:
     )
 
 
+def step_of(answer: Answer) -> Step:
+    assert answer.step is not None, "only a graded answer has a step"
+    return load(answer.run.version_id).activity.steps[answer.step.key]
+
+
 def question_of(answer: Answer) -> tuple[Step, Question]:
     """As its author met it. Select `run`, `step` and `asked_question` with the answer."""
-    assert answer.step is not None, "only a graded answer has a step"
-    step = load(answer.run.version_id).activity.steps[answer.step.key]
+    step = step_of(answer)
     if hasattr(answer, "asked_question"):
         return step, Question(**answer.asked_question.question)
     return step, plain_question(answer.run.version_id, step)

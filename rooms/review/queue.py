@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -23,6 +24,7 @@ from rooms.unsure.asking import apart
 SHOWN = 200
 CARDS_SHOWN = 40  # of doubted answers; the sample follows them
 SAMPLE_SHOWN = 20
+ACTIVITIES_SHOWN = 8
 SAMPLE_AGE = timedelta(days=30)
 
 
@@ -30,9 +32,16 @@ SAMPLE_AGE = timedelta(days=30)
 class Group:
     """Similar answers to one question, all in the same bucket."""
 
-    question: Question
-    buckets: list[str]
     answers: list[Any]
+
+    @cached_property
+    def question(self) -> Question:
+        """Read only for the cards that are shown, since it needs the whole activity."""
+        return asking.question_of(self.answers[0])[1]
+
+    @property
+    def buckets(self) -> list[str]:
+        return list(asking.step_of(self.answers[0]).buckets)
 
     @property
     def consequence(self) -> tuple[int, ...]:
@@ -67,12 +76,20 @@ def groups(answers: QuerySet[Answer]) -> list[Group]:
     for answer in [*doubted[:SHOWN], *drawn.order_by("-pk")]:
         asked = repr(answer.asked_question.question) if hasattr(answer, "asked_question") else ""
         alike[answer.step_id, answer.bucket, asked].append(answer)
-    found = []
-    for same in alike.values():
-        step, question = asking.question_of(same[0])
-        found += [Group(question, list(step.buckets), similar) for similar in _similar(same)]
-    ordered = _in_order(found)
-    return ordered[:CARDS_SHOWN] + [group for group in ordered[CARDS_SHOWN:] if not any(group.consequence[:-1])]
+    ordered = _in_order([Group(similar) for same in alike.values() for similar in _similar(same)])
+    sample = [group for group in ordered if not any(group.consequence[:-1])]
+    urgent = ordered[: min(len(ordered) - len(sample), CARDS_SHOWN)]
+    return [*_from_a_few_activities(urgent), *_from_a_few_activities(sample)]
+
+
+def _from_a_few_activities(cards: list[Group]) -> Iterator[Group]:
+    """Each activity must be read whole, which is slow after a restart. "Look for more" brings the rest."""
+    versions = set()
+    for card in cards:
+        versions.add(card.answers[0].run.version_id)
+        if len(versions) > ACTIVITIES_SHOWN:
+            return
+        yield card
 
 
 def _similar(answers: list[Any]) -> Iterator[list[Any]]:

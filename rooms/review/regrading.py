@@ -63,7 +63,7 @@ def work_through(regrade_id: int) -> None:
             in_database(partial(unfinished.update, notice=outage.notice))
             return  # The sweeper rings again.
         except engine.TurnFailed as failure:
-            logger.warning("An answer could not be regraded: %s", failure.detail)
+            logger.warning("An answer could not be regraded: %s", failure)
             grade = None
         in_database(_store, regrade, case, grade)
 

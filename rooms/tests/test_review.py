@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from activities.llm.gateway import ModelUnavailable
 from activities.publishing import publish
+from activities.versions import load
 from people.models import AuditEntry, SchoolClass, User
 from rooms import assigning, notices
 from rooms.models import Answer, AskedQuestion, Confirmation, Grade, Message, Regrade
@@ -274,3 +275,17 @@ def test_a_regrade_uses_new_instructions_only_for_the_same_question(assignment, 
         regrading.work_through(Regrade.objects.get().pk)
         assert ("Stone will do." in model.calls("classify")[-1].prompt) is used
         Regrade.objects.all().delete()
+
+
+def test_the_queue_reads_only_a_few_activities_at_a_time(teacher, desk, monkeypatch):
+    monkeypatch.setattr(queue, "ACTIVITIES_SHOWN", 2)
+    for slug in "abc":
+        Student(assigning.assign(publish(SOURCE, owner=teacher, slug=slug).activity, teacher), slug).play(MISJUDGED)
+    Answer.objects.update(provisional=True)
+    load.cache_clear()
+    cards = desk.get("/admin/review/").context["groups"]
+    assert len(cards) == load.cache_info().currsize == 2
+    overriding.decide(teacher, cards[0].answers[0], "correct")
+    assert {card.answers[0] for card in desk.get("/admin/review/").context["groups"]} == set(
+        Answer.objects.filter(provisional=True)
+    )
