@@ -26,7 +26,8 @@ def course_report(request: SignedIn) -> HttpResponse:
     groups = []
     for course, lines in groupby(shown, lambda line: line[0].offering.course):
         all_rows = [row for row in rows if row.offering.course_id == course.pk]
-        groups.append({"course": course, "lines": list(lines), **_summary(all_rows, context["group_by"])})
+        summary = _summary(all_rows, context["group_by"])
+        groups.append({"course": course, "anchor": f"course-{course.slug}", "lines": list(lines), **summary})
     context |= {
         "errors": errors,
         "groups": groups,

@@ -4,9 +4,11 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from mastery.models import Offering
 from people.models import Enrolment, User
 from rooms.access import assignments_taught_by
 from rooms.models import Answer, Assignment, Run
@@ -16,12 +18,20 @@ RECENT = timedelta(days=7)
 
 
 def with_counts(links: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    """Latest first, with how many students joined each, and how many of them have finished a run."""
+    """In order, with how many students joined each, and how many of them have finished a run."""
     completed = Q(rooms__runs__status=Run.Status.COMPLETED)
-    return links.annotate(
+    return _in_order(links).annotate(
         joined=Count("rooms__memberships", distinct=True),
         finished=Count("rooms__memberships", filter=completed, distinct=True),
-    ).order_by("-created")
+    )
+
+
+def _in_order(links: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    """Latest first, but a course's lessons stay together, in the course's own order."""
+    its_course = Offering.objects.filter(assignments=OuterRef("pk"), course__parts__activity=OuterRef("activity"))
+    first = its_course.order_by("pk")[:1]
+    when = Coalesce(Subquery(first.values("created")), "created")
+    return links.order_by(when.desc(), Subquery(first.values("course__parts__position")).asc(), "-pk")
 
 
 def links_of(teacher: User) -> QuerySet[Assignment]:
@@ -47,8 +57,8 @@ def open_links(teacher: User) -> QuerySet[Assignment]:
 
 
 def page_of(links: QuerySet[Assignment], size: int, number: str | None) -> Page:
-    """Latest first. Students are counted for the page's links alone."""
-    page: Page = Paginator(links.order_by("-created").values_list("pk", flat=True), size).get_page(number)
+    """Students are counted for the page's links alone."""
+    page: Page = Paginator(_in_order(links).values_list("pk", flat=True), size).get_page(number)
     page.object_list = with_counts(links.filter(pk__in=list(page)).select_related("activity", "school_class"))
     return page
 

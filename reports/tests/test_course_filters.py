@@ -84,3 +84,14 @@ def test_the_page_and_the_file_agree_on_a_pass_that_rests_on_a_provisional_grade
     assert verdicts() == (True, "yes")
     Answer.objects.filter(pk=Answer.objects.first().pk).update(provisional=True)
     assert verdicts() == (False, "")
+
+
+def test_a_class_lists_lessons_in_their_courses_order(lessons, client):
+    parts = list(lessons.offering.course.parts.all())
+    for order in (parts, parts[::-1]):
+        for position, part in enumerate(order):
+            part.position = position
+            part.save()
+        page = client.get(reverse("class", args=[lessons.offering.school_class_id])).text
+        places = [page.index(lessons.offering.assignments.get(activity=part.activity).code) for part in order]
+        assert len(places) > 1 and places == sorted(places)

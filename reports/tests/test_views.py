@@ -83,8 +83,8 @@ def test_pages_run_across_activities_and_summaries_cover_all_rows(school, client
         ["E"],
     ]
     ash = pages[1][0]
-    assert ash.bar().shares()[0] == ("completed", 3, 0, "completed")
-    assert ash.mean_percent() == 66.7
+    assert ash.bar.shares()[0] == ("completed", 3, 0, "completed")
+    assert ash.mean_percent == 66.7
 
 
 def test_the_number_of_queries_does_not_grow(school, client):

@@ -5,7 +5,7 @@ Times, room ids and JSON are fetched as text: in a school's report, Django's con
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from functools import cache
 from typing import NamedTuple
@@ -41,7 +41,7 @@ class Records:
     """Those of some assignments: everyone's, or some students'. Each method makes a fixed number of queries."""
 
     def __init__(self, assignments: Collection[Assignment], students: Students = None) -> None:
-        self.assignments = assignments
+        self.assignments, self.students = assignments, students
         self.memberships = Membership.objects.filter(room__assignment__in=[each.pk for each in assignments])
         self.enrolments = Enrolment.objects.filter(school_class__in={each.school_class_id for each in assignments})
         if students is not None:
@@ -101,7 +101,7 @@ class Records:
     def sizes(self) -> Counter[int]:
         """How many students each assignment is set for or has been joined by, counted without listing them."""
         active = self.enrolments.filter(status=Enrolment.Status.ACTIVE)
-        enrolled = dict(active.values_list("school_class").annotate(Count("pk")))
+        enrolled = class_sizes({each.school_class_id for each in self.assignments}, self.students)
         whole = {each.pk: each.school_class_id for each in self.assignments if each.whole_class}
         sizes = Counter({pk: enrolled.get(school_class, 0) for pk, school_class in whole.items()})
         still_there = active.filter(school_class=OuterRef("room__assignment__school_class"), student=OuterRef("user"))
@@ -126,6 +126,12 @@ class Directory:
         self.details |= {
             (at, who): extras for at, who, extras in found.values_list("school_class", "student", "details")
         }
+
+
+def class_sizes(classes: Iterable[object], students: Students) -> dict[int | None, int]:
+    active = Enrolment.objects.filter(school_class__in=classes, status=Enrolment.Status.ACTIVE)
+    active = active if students is None else active.filter(student__in=students)
+    return dict(active.values_list("school_class").annotate(Count("pk")))
 
 
 def _text(field: str) -> Cast:

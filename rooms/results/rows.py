@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from mastery.scoring import run_score
@@ -14,7 +14,7 @@ from people.models import User
 from rooms.models import Allowance, Assignment, Membership, Run
 from rooms.results import rule
 from rooms.results.ordering import naturally
-from rooms.results.records import Directory, Records, StoredRun, Students
+from rooms.results.records import Directory, Records, StoredRun, Students, class_sizes
 from rooms.results.rule import Result, Standing, Terms
 
 ANSWERED, PRESENT, ABSENT = "answered", "present", "absent"
@@ -73,11 +73,6 @@ class Row:
     @property
     def surely_passed(self) -> bool:
         return self.meets(self.terms.pass_mark)
-
-    @property
-    def shown_as_passed(self) -> bool:
-        """There is a pass mark, and no provisional grade could take it from them."""
-        return bool(self.standing.passed) and self.surely_passed
 
     def meets(self, pass_mark: int | None) -> bool:
         result = self.standing.result
@@ -158,6 +153,14 @@ def count_rows(assignments: Collection[Assignment], among: Students = None) -> C
     records = Records([each for each in others.values() if not each.whole_class], among)
     pairs = {*records.memberships.values_list("room__assignment", "user"), *records.expected()}
     counts.update(others[link].activity_id for link, _learner in pairs)
+    return counts
+
+
+def fewest_rows(assignments: QuerySet[Assignment], among: Students = None) -> Counter[int]:
+    """Each activity has at least one for everyone in each class that it is set for."""
+    enrolled, counts = class_sizes(assignments.values("school_class"), among), Counter[int]()
+    for activity, school_class in assignments.filter(whole_class=True).values_list("activity", "school_class"):
+        counts[activity] += enrolled.get(school_class, 0)
     return counts
 
 
