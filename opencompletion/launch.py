@@ -77,17 +77,23 @@ def launched(env: dict[str, str] | None = None) -> Iterator[Site]:
 
     Unless `env` names a MODEL_ENDPOINT_1, the site starts the built-in model, as it would for a user.
     """
+    with started(["serve", "--port", "0"], env) as site:
+        site.wait_until_healthy()
+        yield site
+
+
+@contextmanager
+def started(args: list[str], env: dict[str, str] | None = None) -> Iterator[Site]:
+    """Start a command as if on a machine of its own, and do not wait for it."""
     with tempfile.TemporaryDirectory(prefix="opencompletion-") as name:
         folder = Path(name).resolve()
         inherited = {key: value for key, value in os.environ.items() if not key.startswith(SETTINGS)}
         env = {**inherited, **python_env(), "OPENCOMPLETION_DATA_DIR": str(folder / "data"), **(env or {})}
         with (folder / "serve.log").open("ab") as log:
-            command = [sys.executable, "-m", "opencompletion", "serve", "--port", "0"]
+            command = [sys.executable, "-m", "opencompletion", *args]
             process = subprocess.Popen(command, env=env, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         try:
-            site = Site(Path(env["OPENCOMPLETION_DATA_DIR"]), process, env, folder)
-            site.wait_until_healthy()
-            yield site
+            yield Site(Path(env["OPENCOMPLETION_DATA_DIR"]), process, env, folder)
         finally:
             process.terminate()
             try:

@@ -200,20 +200,21 @@ STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = DEBUG
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "opencompletion.disk.Storage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 S3_BUCKET, _, S3_FOLDER = ENV.str("S3_BUCKET", "").strip().removeprefix("s3://").strip("/").partition("/")
 if S3_BUCKET:
     if not (find_spec("storages") and find_spec("boto3")):
         raise ImproperlyConfigured('S3_BUCKET needs two more packages: pip install "django-storages[s3]"')
-    STORAGES = {
-        "default": {
-            "BACKEND": "opencompletion.s3.Storage",
-            "OPTIONS": {
-                "bucket_name": S3_BUCKET,
-                "location": S3_FOLDER,
-                "endpoint_url": ENV.str("S3_ENDPOINT", "").strip() or None,
-            },
+    STORAGES["default"] = {
+        "BACKEND": "opencompletion.s3.Storage",
+        "OPTIONS": {
+            "bucket_name": S3_BUCKET,
+            "location": S3_FOLDER,
+            "endpoint_url": ENV.str("S3_ENDPOINT", "").strip() or None,
         },
-        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
     }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 

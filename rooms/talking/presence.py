@@ -4,18 +4,22 @@ import asyncio
 import logging
 import time
 from collections import Counter
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
+from channels.layers import get_channel_layer
 from django.db import Error, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from redis import RedisError
 
 from rooms import events
 from rooms.access import Seat
 from rooms.database import await_database
 from rooms.models import Assignment, Membership
+from rooms.relay import relay
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +27,7 @@ GATHER_SECONDS = 2
 HEARTBEAT_SECONDS = 20
 STALE = timedelta(seconds=3 * HEARTBEAT_SECONDS)  # A process that died could not say that its sockets had gone.
 MOST_NAMES = 40
+DEPARTURES = "departures"  # The group of every web process.
 
 
 def here() -> QuerySet[Membership]:
@@ -63,6 +68,8 @@ class Register:
 
     async def _keep_writing(self) -> None:
         beat = time.monotonic()
+        with suppress(RedisError):
+            await relay.add(self._correct, [DEPARTURES])
         while self.sockets or self.changed or self.rooms:
             await asyncio.sleep(GATHER_SECONDS)
             self.sockets = +self.sockets
@@ -71,12 +78,27 @@ class Register:
                 beat, changed = time.monotonic(), changed | set(self.sockets)
             if not (changed or rooms):
                 continue
+            gone = changed - set(self.sockets)
             try:
-                await await_database(_write, changed & set(self.sockets), changed - set(self.sockets), rooms)
+                await await_database(_write, changed - gone, gone, rooms)
             except Error as error:
                 logger.warning("The database did not take who is here: %s", type(error).__name__)
                 self.changed |= changed
                 self.rooms |= rooms
+            else:
+                await self._tell_other_processes(gone, rooms)
+
+    async def _tell_other_processes(self, gone: set[int], rooms: set[UUID]) -> None:
+        if gone:
+            event = {"type": "gone", "group": DEPARTURES, "members": list(gone), "rooms": [room.hex for room in rooms]}
+            with suppress(RedisError):  # The next heartbeat corrects it too.
+                await get_channel_layer().group_send(DEPARTURES, event)
+
+    async def _correct(self, event: dict[str, Any]) -> None:
+        """Somebody who left one process may be on this one, in another tab or after a reload."""
+        if still_here := {member for member in event["members"] if self.sockets[member] > 0}:
+            self.changed |= still_here
+            self.rooms |= set(map(UUID, event["rooms"]))
 
 
 register = Register()
