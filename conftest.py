@@ -25,8 +25,10 @@ def _forget_versions():
 
     from activities.versions import load
     from reports.live import grid
+    from rooms import screen
 
     cache.clear()
+    screen._asking.cache_clear()
     load.cache_clear()
     grid._columns.cache_clear()
 

@@ -14,7 +14,7 @@ from rooms.access import Refused, Seat
 from rooms.code.helping import last_aided_visit
 from rooms.models import Answer, Message, Run
 from rooms.posting import announce, post, take_places
-from rooms.prepared import Prepared
+from rooms.prepared import Prepared, insert
 from rooms.queues import GRADE, PLAY, lane_of
 from rooms.runs import is_led
 from rooms.safety.limits import check_rate
@@ -49,7 +49,7 @@ def save(seat: Seat, run_id: int, seen: int, key: UUID, text: str, certainty: st
             if led and run.status == Run.Status.PLAYING and seen >= run.asked_at:
                 answer.asked_in = run.state_json
                 answer.aided |= run.revealed_at == run.revision  # The class's answers are on show.
-            answer.save()
+            insert(answer)
             message = Message(kind=Message.Kind.ANSWER, answer=answer, author=seat.user, run_id=run_id)
             message.audience = seat.user if led else None
             post(seat.room.pk, seq, [message])

@@ -1,11 +1,8 @@
 """Telling a room's browsers that something changed. One that misses an event catches up from the database."""
 
-import asyncio
 import json
 import logging
-import threading
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -28,17 +25,12 @@ def person(user_id: int) -> str:
     return f"person.{user_id}"
 
 
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    # The channel layer keeps a connection for each event loop, so one lasting loop means one lasting connection.
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="events", daemon=True).start()
-    return loop
+def _send(to: str, event: dict[str, Any]) -> None:
+    """As the channel layer's `group_send` would, without the cost of a trip to an event loop's thread."""
+    from rooms.queues import redis  # Late, since signals import this module before the models are ready.
 
-
-async def _send(to: str, event: dict[str, Any]) -> None:
     try:
-        await get_channel_layer().group_send(to, event | {"group": to})
+        redis().publish(f"asgi__group__{to}", get_channel_layer().serialize(event | {"group": to}))
     except RedisError as error:
         logger.warning("Redis did not take an event: %s", error)
 
@@ -59,9 +51,9 @@ def publish(
         "audience": audience,
         "for_others": for_others and json.dumps(for_others),
     }
-    asyncio.run_coroutine_threadsafe(_send(group(room_id), event), _loop())
+    _send(group(room_id), event)
 
 
 def recheck(to: str) -> None:
     """Once this transaction commits, have the sockets of a `group` or a `person` take their seats again."""
-    transaction.on_commit(lambda: asyncio.run_coroutine_threadsafe(_send(to, {"type": "seat.changed"}), _loop()))
+    transaction.on_commit(lambda: _send(to, {"type": "seat.changed"}))

@@ -12,7 +12,7 @@ from rooms import runs
 from rooms.courses.following import Marking
 from rooms.database import in_database
 from rooms.models import Answer, Grade
-from rooms.prepared import update_if
+from rooms.prepared import insert, update_if
 from rooms.review import examples
 from rooms.unsure import asking
 
@@ -79,7 +79,7 @@ def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
         outcome |= {"provisional": False, "by_model": False}  # There is nobody to wait for, or to appeal to.
     if not update_if(answer, outcome, status=Answer.Status.WAITING):
         raise runs.Overtaken
-    Grade.objects.create(
+    stored = Grade(
         answer=answer,
         bucket=grade.bucket,
         probabilities=grade.probabilities,
@@ -89,4 +89,5 @@ def store_grade(answer: Answer, outcome: Outcome, grade: grading.Grade) -> None:
         rendered_input=grade.rendered_input,
         provisional=answer.provisional,
     )
+    insert(stored)
     marking.graded()

@@ -9,6 +9,7 @@ from django.db.models import F
 
 from rooms import events, screen
 from rooms.models import Message, Room, Run
+from rooms.prepared import insert
 from rooms.queues import CHAT, FIRST_TITLE, WRITE, lane_of
 
 NO_STUDENT = 0  # As an audience, it leaves only the teachers.
@@ -31,7 +32,8 @@ def post(room_id: UUID, first: int, messages: Sequence[Message], run: Run | None
         message.room_id, message.seq = room_id, seq
         if run:
             message.run = run
-    for message in Message.objects.bulk_create(messages):
+    insert(*messages)
+    for message in messages:
         if message.task:
             job = CHAT if message.kind == Message.Kind.REPLY else WRITE
             job.ring_on_commit(message.pk, lane_of(run.room) if run else room_id.hex)

@@ -5,6 +5,7 @@ This leans on the insides of Django's compiler, so its tests compare it with pla
 
 from collections.abc import Callable, Mapping
 from copy import copy
+from functools import cache
 from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
@@ -40,7 +41,10 @@ class Prepared(Generic[Row]):
         if kinds not in self.written:
             rows: Any = self.build(*(None if each is None else _Blank(each, at) for at, each in enumerate(values)))
             compiler = rows.query.get_compiler(connection=connection)
-            self.written[kinds] = (rows._iterable_class, compiler, *compiler.as_sql())
+            sql, blanks = compiler.as_sql()
+            converters = compiler.get_converters([column[0] for column in compiler.select])
+            compiler.get_converters = lambda columns: converters
+            self.written[kinds] = rows._iterable_class, compiler, sql, blanks
         read, compiler, sql, blanks = self.written[kinds]
         filled = [
             each.output_field.get_db_prep_value(values[each.place], connection) if isinstance(each, _Blank) else each
@@ -53,6 +57,25 @@ class Prepared(Generic[Row]):
 
     def first(self, *values: object) -> Row | None:
         return next(iter(self(*values)), None)
+
+
+def insert(*rows: Model) -> None:
+    """New rows of one model, whose fields all hold plain values. No signal is sent."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as cursor:
+        for row in rows:
+            row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
+            sql, fields = _inserting(type(row))
+            cursor.execute(sql, [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields])
+            row.pk, row._state.adding, row._state.db = cursor.fetchone()[0], False, DEFAULT_DB_ALIAS
+
+
+@cache
+def _inserting(model: type[Model]) -> tuple[str, list[Any]]:
+    quoted = connections[DEFAULT_DB_ALIAS].ops.quote_name
+    fields: list[Any] = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns, blanks = ", ".join(quoted(field.column) for field in fields), ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES ({blanks}) RETURNING id", fields
 
 
 def update_if(row: Model, changes: Mapping[str, object], **still: object) -> bool:

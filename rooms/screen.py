@@ -1,5 +1,6 @@
 """What a browser is told about messages and runs. Nothing else about an activity reaches a student."""
 
+import json
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -86,8 +87,15 @@ def show_seat(seat: Seat) -> dict[str, Any]:
     }
 
 
+@lru_cache(maxsize=16)
+def _asking(version_id: int, state_json: str) -> tuple[engine.State, engine.Prompt | None]:
+    """A run is shown in each language in turn."""
+    state = engine.State.from_json(json.loads(state_json))
+    return state, engine.prompt(load(version_id).activity, state)
+
+
 def show_run(run: Run) -> dict[str, Any]:
-    state = run.state
+    state, prompt = _asking(run.version_id, run.state_json)
     shown: dict[str, Any] = {
         "id": run.pk,
         "revision": run.revision,
@@ -98,8 +106,7 @@ def show_run(run: Run) -> dict[str, Any]:
         "language": state.language,
         "board": run.board_id and Picture(pk=run.board_id, room_id=run.room_id).get_absolute_url(),
     }
-    activity = load(run.version_id).activity
-    if prompt := engine.prompt(activity, state):
+    if prompt:
         left = prompt.attempts_left
         shown |= {
             "choices": prompt.choices,
@@ -110,7 +117,7 @@ def show_run(run: Run) -> dict[str, Any]:
             "attempts_left": left,
             "attempts": "" if left is None else ngettext("%d attempt left", "%d attempts left", left) % left,
         }
-        if code := activity.steps[prompt.question.step].code:
+        if code := load(run.version_id).activity.steps[prompt.question.step].code:
             asking = {"visit": state.visit, "asked_at": run.asked_at}
             shown["code"] = {"language": code.language, "starter": code.starter, **asking}
     if run.purpose:

@@ -1,10 +1,11 @@
 from datetime import timedelta
+from uuid import uuid4
 
 from django.db.models import F
 from django.utils import timezone
 
 from rooms.models import Message, Room
-from rooms.prepared import Prepared, update_if
+from rooms.prepared import Prepared, insert, update_if
 
 
 def test_a_prepared_query_gives_what_its_queryset_would_for_any_values(teacher, colleague):
@@ -30,6 +31,15 @@ def test_a_prepared_query_gives_what_its_queryset_would_for_any_values(teacher, 
                 assert shown(prepared(*values)) == shown(build(*values))
                 found += prepared(*values)
     assert len(found) == 6
+
+
+def test_an_inserted_row_is_stored_as_a_saved_one_is(teacher):
+    given = {"room": Room.objects.create(teacher=teacher), "author": teacher, "task": {"a": [1]}, "key": uuid4()}
+    saved = Message.objects.create(seq=1, **given | {"key": None})
+    inserted = Message(seq=2, created=saved.created, **given)
+    insert(inserted)
+    first, second = Message.objects.order_by("seq").values()
+    assert second == first | {"id": inserted.pk, "seq": 2, "key": given["key"]}
 
 
 def test_a_row_is_updated_only_while_it_is_as_it_was(teacher):
