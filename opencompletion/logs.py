@@ -83,7 +83,7 @@ def _fields(record: logging.LogRecord) -> dict[str, Any]:
     if match := getattr(getattr(record, "request", None), "resolver_match", None):
         fields |= {"method": vars(record)["request"].method, "route": f"/{match.route}"}
     if status := getattr(record, "status_code", None):
-        fields["status"] = status
+        fields |= {"status": status, "message": f"A request ended with HTTP {status}"}
     if record.exc_info and (error := record.exc_info[1]):
         fields |= {"error": describe(error), "traceback": "\n".join(_traceback(error, set()))}
     return fields

@@ -68,7 +68,7 @@ def _model(endpoint: endpoints.Endpoint, calls: list[Call]) -> Part:
     if not latest:
         return Part(name, "good" if endpoint.builtin else "unknown", _("No recent calls. Test it under Settings."))
     if not (failed := sum(not call.ok for call in latest)):
-        return Part(name, "good", _("It last answered %s ago.") % timesince(latest[0].created))
+        return Part(name, "good", _("It last answered at %s.") % f"{timezone.localtime(latest[0].created):%H:%M}")
     detail = _("Recent calls that failed: %(failed)d of %(calls)d. Test it under Settings to see why.")
     return Part(name, "bad" if failed == len(latest) else "warn", detail % {"failed": failed, "calls": len(latest)})
 
