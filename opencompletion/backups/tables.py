@@ -72,7 +72,8 @@ def load(model: type[models.Model], table: Table, member: IO[bytes], progress: P
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+            insert = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})"
+            cursor.executemany(insert, rows)  # type: ignore[arg-type]
     if model._base_manager.count() != table.rows:
         raise BackupError(f"The backup is damaged: {name} should have {table.rows:,} rows.")
     if table.last_id:
