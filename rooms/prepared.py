@@ -13,6 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model, QuerySet, Value
 
 Row = TypeVar("Row")
+ROWS_AT_ONCE = 40  # Some builds of SQLite take only 999 values in a statement.
 
 
 class _Blank(Value):
@@ -62,20 +63,25 @@ class Prepared(Generic[Row]):
 def insert(*rows: Model) -> None:
     """New rows of one model, whose fields all hold plain values. No signal is sent."""
     connection = connections[DEFAULT_DB_ALIAS]
-    with connection.cursor() as cursor:
-        for row in rows:
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        batch = rows[start : start + ROWS_AT_ONCE]
+        sql, fields = _inserting(type(batch[0]), len(batch))
+        for row in batch:
             row._prepare_related_fields_for_save("insert")  # type: ignore[attr-defined]
-            sql, fields = _inserting(type(row))
-            cursor.execute(sql, [field.get_db_prep_save(field.pre_save(row, True), connection) for field in fields])
-            row.pk, row._state.adding, row._state.db = cursor.fetchone()[0], False, DEFAULT_DB_ALIAS
+        values = [field.get_db_prep_save(field.pre_save(row, True), connection) for row in batch for field in fields]
+        with connection.cursor() as cursor:
+            cursor.execute(sql, values)
+            for row, (pk,) in zip(batch, cursor.fetchall(), strict=True):
+                row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 @cache
-def _inserting(model: type[Model]) -> tuple[str, list[Any]]:
+def _inserting(model: type[Model], count: int) -> tuple[str, list[Any]]:
     quoted = connections[DEFAULT_DB_ALIAS].ops.quote_name
     fields: list[Any] = [field for field in model._meta.concrete_fields if not field.primary_key]
-    columns, blanks = ", ".join(quoted(field.column) for field in fields), ", ".join(["%s"] * len(fields))
-    return f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES ({blanks}) RETURNING id", fields
+    columns = ", ".join(quoted(field.column) for field in fields)
+    blanks = ", ".join([f"({', '.join(['%s'] * len(fields))})"] * count)
+    return f"INSERT INTO {quoted(model._meta.db_table)} ({columns}) VALUES {blanks} RETURNING id", fields
 
 
 def update_if(row: Model, changes: Mapping[str, object], **still: object) -> bool:

@@ -42,6 +42,13 @@ def test_an_inserted_row_is_stored_as_a_saved_one_is(teacher):
     assert second == first | {"id": inserted.pk, "seq": 2, "key": given["key"]}
 
 
+def test_many_inserted_rows_each_get_their_own_id(teacher):
+    room = Room.objects.create(teacher=teacher)
+    messages = [Message(room=room, seq=seq) for seq in range(100)]
+    insert(*messages)
+    assert dict(Message.objects.values_list("pk", "seq")) == {each.pk: each.seq for each in messages}
+
+
 def test_a_row_is_updated_only_while_it_is_as_it_was(teacher):
     room = Room.objects.create(teacher=teacher)
     message, other = (Message.objects.create(room=room, seq=seq, text="old") for seq in (1, 2))
