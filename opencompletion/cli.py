@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import BaseCommand, ManagementUtility
+from django.core.management import BaseCommand, CommandError, ManagementUtility
 from django.db import OperationalError, connection
 
 # These need no database, but use the settings page's models where there is one.
@@ -36,6 +36,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "opencompletion.settings")
     try:
         Commands().execute()
+    except CommandError as error:  # From preparing the database, before the command itself runs.
+        sys.exit(str(error))
     except ImproperlyConfigured as error:
         sys.exit(f"A setting is wrong: {error}")
     except OperationalError as error:
