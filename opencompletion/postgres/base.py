@@ -23,7 +23,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     @property
     def pool(self) -> Any:
-        return super().pool if self.serves_a_page else None
+        return super().pool if self.serves_a_page else None  # type: ignore[misc]
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         if not self.pool:
@@ -51,7 +51,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             if borrowed is None:
                 raise
             self.pool.putconn(borrowed)
-            raise BrokenConnection(error) from error
+            raise BrokenConnection(*error.args) from error
         return borrowed
 
 
