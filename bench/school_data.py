@@ -7,6 +7,7 @@ from datetime import timedelta
 from itertools import count
 from random import Random
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from django.db import connection, transaction
 from django.db.models import Max, Model
@@ -18,7 +19,7 @@ from activities.versions import load
 from activities.world import real_world
 from mastery import publishing
 from mastery.definition import ActivityEntry, Outline, SkillEntry
-from mastery.models import Course, Offering
+from mastery.models import Course, Evidence, Offering
 from people.models import Enrolment, Role, SchoolClass, User
 from rooms.courses import evidence
 from rooms.courses.offering import offer
@@ -98,7 +99,12 @@ def insert(model: type[Model], rows: list[dict[str, Any]], **shared: Any) -> Non
 
 
 def _prepared(field: Any, value: object, database: object) -> Any:
-    return value if isinstance(value, int | float | str) else field.get_db_prep_save(value, database)
+    return value if value is None or isinstance(value, (int, float, str)) else field.get_db_prep_save(value, database)
+
+
+def _insert_evidence(pieces: list[Evidence], **_options: object) -> None:
+    names = [field.attname for field in Evidence._meta.concrete_fields if not field.primary_key]
+    insert(Evidence, [{name: getattr(piece, name) for name in names} for piece in pieces])
 
 
 def play(offering: Offering, ways: dict[User, list[Playing]], chance: Random) -> None:
@@ -142,6 +148,9 @@ def play(offering: Offering, ways: dict[User, list[Playing]], chance: Random) ->
 
 def fill(scale: float) -> Iterator[SchoolClass]:
     """Gives each class as it is filled."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA cache_size = -300000")
+        cursor.execute("PRAGMA synchronous = OFF")
     chance, learners = Random(1), max(CLASS_SIZE, round(LEARNERS * scale))
     User.objects.create(username="administrator", role=Role.ADMINISTRATOR)
     teachers = [
@@ -170,6 +179,8 @@ def fill(scale: float) -> Iterator[SchoolClass]:
             for taken in range(min(COURSES_A_CLASS, len(courses))):
                 course = courses[(number * COURSES_A_CLASS + taken) % len(courses)]
                 play(offer(course, school_class, teacher, timezone.now() - timedelta(days=7)), ways, chance)
-                evidence.rebuild(course, school_class)
+                with patch.object(Evidence.objects, "bulk_create", _insert_evidence):
+                    evidence.rebuild(course, school_class)
             connection.run_on_commit.clear()  # There is no Redis, and no browser to tell.
         yield school_class
+    connection.close()  # Pages are timed with the usual cache.

@@ -29,10 +29,10 @@ class _Word(Func):
 
 
 class _Joined(Subquery):
-    template = "(SELECT string_agg(word, ' ') FROM (%(subquery)s) words)"
-
-    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
-        return self.as_sql(compiler, connection, template=self.template.replace("string_agg", "group_concat"))
+    def as_sql(self, compiler: Any, connection: Any, *_args: Any, **_options: Any) -> tuple[str, Any]:
+        words, parameters = super().as_sql(compiler, connection)
+        join = "group_concat" if connection.vendor == "sqlite" else "string_agg"
+        return f"(SELECT {join}(word, ' ') FROM {words} words)", parameters
 
 
 def packed(run: str, author: str) -> Subquery:

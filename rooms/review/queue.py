@@ -131,7 +131,11 @@ def answered_steps(teacher: User) -> list[UUID]:
         last = graded.filter(step=OuterRef("pk")).order_by("-pk").values("pk")[:1]
         rows = Step.objects.values_list("identity").annotate(latest=Max(Subquery(last)))
     else:
-        rows = graded.values_list("step__identity").annotate(latest=Max("pk"))
+        # An answer that has a step was graded, so the index of marks says all that is needed.
+        theirs = Answer.objects.filter(run__room__in=rooms_taught_by(teacher))
+        newest = theirs.values("step").annotate(latest=Max("pk")).values("latest")
+        rows = Answer.objects.filter(pk__in=newest).exclude(step=None)
+        rows = rows.values_list("step__identity").annotate(latest=Max("pk"))
     return [identity for identity, latest in rows.order_by("-latest") if latest]
 
 
