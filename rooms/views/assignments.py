@@ -74,7 +74,6 @@ def assignment(request: SignedIn, code: str) -> HttpResponse:
     link = reachable(request, found.get_absolute_url())
     context = {
         "assignment": found,
-        "in_course": found.offerings.exists(),
         "link": link,
         "qr": segno.make(link, micro=False).svg_inline(omitsize=True, light="#fff", border=2),
         "local_only": any(f"//{host}" in link for host in ("127.0.0.1", "localhost", "[::1]")),
@@ -108,7 +107,7 @@ def student(request: SignedIn, code: str, student_id: int) -> HttpResponse:
         except Refused as refusal:
             messages.error(request, str(refusal))
     context = {"assignment": found, "row": rows[0], "form": form, "time_zone": timezone.get_current_timezone_name()}
-    return render(request, "rooms/assignment/student.html", context | {"in_course": found.offerings.exists()})
+    return render(request, "rooms/assignment/student.html", context)
 
 
 def _allow(request: SignedIn, found: Assignment, person: User, form: ExtensionForm) -> str:
