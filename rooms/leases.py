@@ -20,8 +20,10 @@ def _take(lease: str) -> bool:
         if redis().set(lease, 1, nx=True, ex=SECONDS):
             return True
         # The holder may let go before it sees our note, so try once more after leaving it.
-        pipeline = redis().pipeline().set(f"{lease}:again", 1, ex=AGAIN_SECONDS)
-        return bool(pipeline.set(lease, 1, nx=True, ex=SECONDS).execute()[1])
+        pipeline = redis().pipeline()
+        pipeline.set(f"{lease}:again", 1, ex=AGAIN_SECONDS)
+        pipeline.set(lease, 1, nx=True, ex=SECONDS)
+        return bool(pipeline.execute()[1])
     except RedisError:
         return lease not in _held
 

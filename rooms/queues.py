@@ -103,7 +103,10 @@ class Failure:
 def note_failure(function: str, row: int | None, error: BaseException) -> None:
     entry = json.dumps([function, row, type(error).__name__, timezone.now().isoformat()])
     with suppress(RedisError):
-        redis().pipeline().lpush(FAILURES, entry).ltrim(FAILURES, 0, FAILURES_KEPT - 1).execute()
+        pipeline = redis().pipeline()
+        pipeline.lpush(FAILURES, entry)
+        pipeline.ltrim(FAILURES, 0, FAILURES_KEPT - 1)
+        pipeline.execute()
 
 
 def failures() -> list[Failure]:

@@ -13,6 +13,7 @@ from django.db import Error
 from redis import RedisError
 from rq import SimpleWorker
 from rq.job import Job as RQJob
+from rq.utils import as_text
 from rq.worker_registration import get_keys, register
 
 from activities.llm import admission, fairness
@@ -52,7 +53,7 @@ class Crew:
         # A lane leaves a fifth of the threads for others, even if its own jobs never end.
         self.gate: fairness.Gate[Taken] = fairness.Gate(
             lambda: 0 if stopping.is_set() else self.size,
-            partial(self.threads.submit, self._perform),
+            lambda taken: self.threads.submit(self._perform, taken),
             lane_limit=self.size - self.size // 5,
         )
 
@@ -62,9 +63,11 @@ class Crew:
             self.finished.wait(LISTEN_SECONDS)
             self.finished.clear()
         elif popped := redis().blpop([queue(self.name).key], LISTEN_SECONDS):
-            job = RQJob(popped[1].decode(), connection=redis())
-            stored, _deleted = redis().pipeline(transaction=False).hgetall(job.key).delete(job.key).execute()
-            if stored:
+            job = RQJob(as_text(popped[1]), connection=redis())
+            pipeline = redis().pipeline(transaction=False)
+            pipeline.hgetall(job.key)
+            pipeline.delete(job.key)
+            if stored := pipeline.execute()[0]:
                 job.restore(stored)
                 kind, row = Job(self.name, str(job.func_name)), job.args[0]
                 lane = job.meta.get("lane", "")
