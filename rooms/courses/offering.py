@@ -67,7 +67,10 @@ def close(offering: Offering, teacher: User, closed: bool = True) -> None:
     """Its assignments follow, but for any that another open course uses."""
     offering.closed = closed
     offering.save(update_fields=["closed"])
-    _close_unused(assignments_of([offering])) if closed else assignments_of([offering]).update(closed=False)
+    assignments = assignments_of([offering])
+    if closed:
+        assignments = assignments.exclude(pk__in=assignments_of(Offering.objects.filter(closed=False)))
+    assignments.update(closed=closed)
     _audit(teacher, gettext_noop("Closed a course") if closed else gettext_noop("Reopened a course"), offering)
     _recheck(offering)
 
@@ -129,10 +132,6 @@ def _made(offering: Offering, part: Part) -> Assignment:
     )
     assigning.audit(offering.teacher, gettext_noop("Assigned"), assignment)
     return assignment
-
-
-def _close_unused(assignments: QuerySet[Assignment]) -> None:
-    assignments.exclude(pk__in=assignments_of(Offering.objects.filter(closed=False))).update(closed=True)
 
 
 def _recheck(offering: Offering) -> None:

@@ -16,6 +16,7 @@ from activities.world import real_world
 from people.models import User
 from rooms import events, notices, posting, runs
 from rooms.assigning import audit
+from rooms.courses import completing
 from rooms.models import Assignment, Membership, Message, Run
 
 
@@ -54,6 +55,7 @@ def move_on(teacher: User, assignment: Assignment, step: UUID, member: Membershi
         turn.shown.insert(0, engine.Text("notice", notices.MOVED_ON))
         with suppress(runs.Overtaken), transaction.atomic():
             runs.record(run, turn)
+            completing.after_run(run)
             if not moved:
                 audit(teacher, gettext_noop("Moved on"), assignment, member.user if member else None)
             moved += 1

@@ -9,7 +9,7 @@ from people.models import AuditEntry
 from rooms import assigning
 from rooms.courses import offering
 from rooms.courses.access import offerings_for
-from rooms.live import leading
+from rooms.live import controls, leading
 from rooms.review import overriding
 from rooms.tests.coursework import Lessons
 
@@ -121,3 +121,10 @@ def test_a_shared_room_completes_it_when_somebody_else_ends_the_run(lessons, tea
         if mode == "led":
             leading.follow(teacher, player.run, "correct")
     assert Completion.objects.filter(learner=knower.user).exists()
+
+
+def test_moving_a_student_past_the_last_question_completes_it(lessons, teacher):
+    student = lessons.player()
+    student.says(*ALL_RIGHT[1:])
+    assert controls.move_on(teacher, lessons.assignment(), student.run.at_step.identity) == 1
+    assert Completion.objects.values_list("learner", "completed").get() == (student.user.pk, student.run.ended)
