@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -11,6 +11,7 @@ from django.utils.translation import gettext_noop
 from activities import engine
 from activities.engine.operations import stores
 from activities.format.values import LLMS_RESPONSE
+from activities.llm import usage
 from activities.versions import load
 from activities.world import real_world
 from people.models import User
@@ -95,10 +96,14 @@ def follow(teacher: User, run: Run, bucket: str, words: str = "") -> None:
     activity, state = load(run.version_id).activity, run.state
     step = activity.steps[str(state.step)]
     own_words = "\n".join(branch.choices if step.select_all else branch.choices[:1]) or branch.label
-    world = real_world(activity, model=stores(step.transitions[bucket], LLMS_RESPONSE))
+    needs_model = stores(step.transitions[bucket], LLMS_RESPONSE)
+    world, class_id = real_world(activity, model=needs_model), run.room.terms.school_class_id
+    if needs_model and not connection.in_atomic_block:
+        connection.close()  # The teacher's request waits for the model, and must not keep other pages waiting too.
     try:
-        heard = engine.hear(activity, state, words or own_words, runs.whole_class(), world)
-        turn = engine.apply(activity, heard, bucket, world)
+        with usage.charged_to(class_id):
+            heard = engine.hear(activity, state, words or own_words, runs.whole_class(), world)
+            turn = engine.apply(activity, heard, bucket, world)
     except engine.TurnFailed as failure:
         raise Refused(
             _("The activity could not play that. Type an answer for the class, or skip it. %s")

@@ -3,7 +3,10 @@ from datetime import timedelta
 
 import pytest
 
+from activities.llm import usage
+from activities.models import ModelCall
 from activities.publishing import publish
+from people.models import SchoolClass
 from rooms import assessing, assigning, screen, sweeper, turns
 from rooms.access import Refused
 from rooms.live import leading, marking
@@ -83,3 +86,13 @@ def test_a_summary_reads_its_own_students_answers_alone(first, second, teacher):
     for student, own in [(first, "mine"), (second, "theirs")]:
         lines, _label = assessing.transcript(first.room.messages.get(kind="assessment", audience=student.user))
         assert [text for speaker, text in lines if speaker != "Activity"] == [own]
+
+
+def test_a_branch_that_stores_the_models_words_counts_towards_the_class(teacher):
+    school_class = SchoolClass.objects.create(name="Year 7")
+    school_class.teachers.add(teacher)
+    activity = publish(VOLCANOES.read_text().replace("SECRET VALUE", "the-llms-response"), owner=teacher).activity
+    room = assigning.join(assigning.assign(activity, teacher, "led", school_class=school_class), teacher)
+    leading.follow(teacher, room.runs.get(), "correct", "magma")
+    usage.flush()
+    assert set(ModelCall.objects.values_list("class_id", flat=True)) == {school_class.pk}
