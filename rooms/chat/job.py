@@ -1,23 +1,17 @@
 """The job that writes or draws a model's reply. It has a queue of its own, so that grading never waits behind it."""
 
 import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from django.conf import settings
-
 from activities.llm import chatting, drawing, stopping, usage
-from activities.llm.endpoints import Endpoint
 from activities.llm.gateway import CapReached, ModelUnavailable, RequestRefused
-from rooms import leases
+from rooms import abandoning, leases
 from rooms.access import Refused
-from rooms.chat import history, partners, pictures, replying
+from rooms.chat import history, partners, pictures, replying, waiting
 from rooms.database import OUTAGES, in_database
 from rooms.models import Message
-from rooms.queues import CHAT
+from rooms.queues import CHAT, note_failure
 from rooms.tutor import responding
 from rooms.writing import stream_to
 
@@ -33,8 +27,6 @@ OUTCOMES = {
     RequestRefused: Message.Outcome.REFUSED,
 }
 
-_places: dict[str, threading.Semaphore] = {}
-
 
 def write(message_id: int) -> None:
     leases.hold(CHAT.lease(message_id), partial(fill, message_id))
@@ -46,8 +38,9 @@ def fill(message_id: int) -> None:
     )
     if reply is None:
         return
+    wanted = Message.objects.filter(pk=reply.pk, task__isnull=False, hidden=False)
     try:
-        with _until_stopped(reply), usage.charged_to(reply.room.terms.school_class_id):
+        with abandoning.only_while(wanted, SECONDS_BETWEEN_LOOKS), usage.charged_to(reply.room.terms.school_class_id):
             _answer(reply)
     except OUTAGES:
         raise
@@ -56,18 +49,19 @@ def fill(message_id: int) -> None:
             logger.warning("%s", error)
         elif not isinstance(error, (ModelUnavailable, *OUTCOMES)):
             logger.exception("Reply %s could not be written", message_id)
+            note_failure(CHAT.function, message_id, error)
         in_database(replying.cut_short, reply, OUTCOMES.get(type(error), Message.Outcome.FAILED))
 
 
 def _answer(reply: Message) -> None:
     if reply.tutoring is not None:
-        responding.respond(reply, _place_at)
+        responding.respond(reply)
         return
     task: Any = reply.task
     partner = in_database(partners.everyone).get(task["to"])
     if partner is None:
         raise ModelUnavailable("The model has been removed.")
-    with _place_at(partner.endpoint):
+    with waiting.place_at(partner.endpoint, reply.room):
         lines = [] if reply.hidden else in_database(history.before, reply)
         if not lines:
             raise stopping.Stopped
@@ -77,37 +71,3 @@ def _answer(reply: Message) -> None:
         else:
             text = chatting.reply(partner.endpoint, lines, stream_to(reply, partial(replying.keep_draft, reply)))
             in_database(replying.finish, reply, text, "" if text else Message.Outcome.FAILED)
-
-
-@contextmanager
-def _place_at(endpoint: Endpoint) -> Iterator[None]:
-    """Only a few chats are at a server at once, which leaves it room for grading."""
-    most = 1 if endpoint.builtin else settings.MODEL_CHATS_AT_ONCE
-    places = _places.setdefault(endpoint.url, threading.Semaphore(most))
-    while not places.acquire(timeout=SECONDS_BETWEEN_LOOKS):
-        stopping.pause()
-    try:
-        stopping.pause()
-        yield
-    finally:
-        places.release()
-
-
-@contextmanager
-def _until_stopped(reply: Message) -> Iterator[None]:
-    """Hang up on the model once any process has finished or hidden the reply."""
-    stop = stopping.Stop()
-    wanted = Message.objects.filter(pk=reply.pk, task__isnull=False, hidden=False)
-
-    def watch() -> None:
-        while not stop.pulled.wait(SECONDS_BETWEEN_LOOKS):
-            with suppress(*OUTAGES):
-                if not in_database(wanted.exists):
-                    stop.pull()
-
-    threading.Thread(target=watch, name="chat-watch", daemon=True).start()
-    try:
-        with stop.applied():
-            yield
-    finally:
-        stop.pulled.set()

@@ -15,7 +15,7 @@ from rooms import leases, notices
 from rooms.code import artifacts, runs
 from rooms.database import OUTAGES, in_database
 from rooms.models import CodeRun
-from rooms.queues import RUN_CODE
+from rooms.queues import RUN_CODE, note_failure
 
 logger = logging.getLogger(__name__)
 
@@ -45,6 +45,7 @@ def carry_out(run_id: int) -> None:
     except Exception as error:
         # The cause is for an administrator, and may name the server's own affairs.
         logger.warning("Program %s could not run: %s", run_id, error, exc_info=not isinstance(error, Unavailable))
+        note_failure(RUN_CODE.function, run_id, error)
         in_database(partial(fail, error=notices.CODE_UNAVAILABLE))
 
 

@@ -17,7 +17,7 @@ from rooms import posting
 from rooms.access import Refused, Seat
 from rooms.code import quota
 from rooms.models import Artifact, CodeRun, Message
-from rooms.queues import RUN_CODE
+from rooms.queues import RUN_CODE, lane_of
 from rooms.runs import is_led
 from rooms.safety.watching import look_over
 
@@ -72,7 +72,7 @@ def start(seat: Seat, run: CodeRun, shown: bool = True, key: UUID | None = None,
         run.message = message
         look_over(message)
     run.save()
-    RUN_CODE.ring_on_commit(run.pk)
+    RUN_CODE.ring_on_commit(run.pk, lane_of(seat.room))
 
 
 def _is_private(seat: Seat, source: int | None) -> bool:

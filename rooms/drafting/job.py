@@ -1,9 +1,6 @@
 """The job that proposes an outline or writes one activity. Each result is stored, so another worker can carry on."""
 
 import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -18,11 +15,11 @@ from mastery.drafting import outlining, writing
 from mastery.drafting.brief import Brief, Plan
 from mastery.drafting.lesson import Lesson
 from mastery.sources import storing
-from rooms import leases
+from rooms import abandoning, leases
 from rooms.database import OUTAGES, in_database
 from rooms.drafting import keeping
-from rooms.models import DraftedSkill, Drafting
-from rooms.queues import DRAFT
+from rooms.models import Drafting
+from rooms.queues import DRAFT, note_failure
 
 logger = logging.getLogger(__name__)
 
@@ -68,8 +65,9 @@ def advance(drafting_id: int) -> bool:
             "stopped": drafting.outages + 1 >= MOST_OUTAGES,
             "not_before": timezone.now() + BETWEEN_TRIES,
         }
-    except Exception:  # Left running, it would be tried, and paid for, again and again.
+    except Exception as error:  # Left running, it would be tried, and paid for, again and again.
         logger.exception("Drafting %d failed", drafting_id)
+        note_failure(DRAFT.function, drafting_id, error)
         changes = {"stopped": True, "fault": BROKE}
     in_database(partial(running.update, **changes))
     return True
@@ -77,7 +75,7 @@ def advance(drafting_id: int) -> bool:
 
 def _outline(drafting: Drafting, running: QuerySet[Drafting]) -> None:
     documents = in_database(storing.documents_of, drafting.course)
-    with _while(running):
+    with abandoning.only_while(running, SECONDS_BETWEEN_LOOKS):
         plan = outlining.propose(documents, Brief(**drafting.brief), most_skills=drafting.most_skills)
     in_database(keeping.outline, drafting.pk, plan)
 
@@ -97,7 +95,7 @@ def _write_next(drafting: Drafting) -> None:
             in_database(partial(Drafting.objects.filter(pk=drafting.pk, stopped=False).update, fault=""))
 
     try:
-        with _while(wanted):
+        with abandoning.only_while(wanted, SECONDS_BETWEEN_LOOKS):
             if row.redo_step:
                 lesson = Lesson.model_validate(row.lesson)
                 drafted = writing.redo(skill, brief, lesson, row.redo_step, row.redo_instruction)
@@ -107,22 +105,3 @@ def _write_next(drafting: Drafting) -> None:
         in_database(keeping.not_redone, row, str(failure))
     else:
         in_database(keeping.activity, row, drafted)
-
-
-@contextmanager
-def _while(wanted: QuerySet[Drafting] | QuerySet[DraftedSkill]) -> Iterator[None]:
-    """Hang up on the model once any process has cancelled or discarded the work."""
-    stop = stopping.Stop()
-
-    def watch() -> None:
-        while not stop.pulled.wait(SECONDS_BETWEEN_LOOKS):
-            with suppress(*OUTAGES):
-                if not in_database(wanted.exists):
-                    stop.pull()
-
-    threading.Thread(target=watch, name="drafting-watch", daemon=True).start()
-    try:
-        with stop.applied():
-            yield
-    finally:
-        stop.pulled.set()

@@ -15,7 +15,7 @@ from bench.mock_model import MockModel, Reply, default_reply, picture
 from people.models import Enrolment, SchoolClass, User
 from rooms import posting, screen, sweeper
 from rooms.access import Refused, Seat
-from rooms.chat import commands, job, replying, saying
+from rooms.chat import commands, job, replying, saying, waiting
 from rooms.models import Assignment, ChatPicture, Membership, Message, Room
 from rooms.queues import CHAT
 
@@ -260,3 +260,31 @@ def test_catching_up_takes_the_same_queries_however_much_was_said(allowed, first
         ask(first.seat, "hi")
     with django_assert_max_num_queries(10):
         screen.catch_up(first.seat, 0)
+
+
+def test_classes_take_turns_at_a_servers_places_for_chat(model, settings):
+    settings.MODEL_CHATS_AT_ONCE = 1
+    endpoint, served = endpoints.resolve(""), []
+
+    def chat(class_id):
+        with waiting.place_at(endpoint, Room(school_class_id=class_id)):
+            served.append(class_id)
+
+    threads = [threading.Thread(target=chat, args=[class_id], daemon=True) for class_id in (1, 1, 1, 2)]
+    with waiting.place_at(endpoint, Room(school_class_id=1)):
+        for ahead, thread in enumerate(threads):
+            thread.start()
+            while thread.is_alive() and len(waiting._doors[endpoint.url].gate.waiting()) == ahead:
+                thread.join(0.01)
+        assert served == []
+    for thread in threads:
+        thread.join(10)
+    assert served == [1, 2, 1, 1]
+
+
+def test_a_reply_that_breaks_is_noted_for_the_status_page(allowed, first, monkeypatch):
+    noted = []
+    monkeypatch.setattr(job, "note_failure", lambda function, row, error: noted.append((row, type(error))))
+    monkeypatch.setattr(chatting, "reply", lambda *args: 1 / 0)
+    reply = ask(first.seat, "hi")
+    assert (reply.outcome, noted) == (Message.Outcome.FAILED, [(reply.pk, ZeroDivisionError)])

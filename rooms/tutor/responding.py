@@ -1,7 +1,6 @@
 """One turn of the tutor: choose a tool, use it, and finish the reply. Chat's job runs it, and can stop it."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -14,7 +13,7 @@ from activities.llm.endpoints import Endpoint
 from mastery.sources import storing
 from rooms import posting
 from rooms.access import Refused
-from rooms.chat import replying
+from rooms.chat import replying, waiting
 from rooms.database import in_database
 from rooms.models import Message
 from rooms.safety.concerns import concern_in
@@ -23,18 +22,15 @@ from rooms.tutor.choosing import Choice
 from rooms.tutor.situation import Situation
 from rooms.writing import stream_to
 
-Place = Callable[[Endpoint], AbstractContextManager[None]]
 
-
-def respond(reply: Message, place_at: Place) -> None:
-    """`place_at` waits for a turn at the model's server."""
+def respond(reply: Message) -> None:
     task: Any = reply.task
     endpoint = endpoints.resolve("")
     with translation.override(task["language"]):
         now = _stored(_read, reply)
         choice = choosing.by_words(now.said) or choosing.for_the_answer(now)
         if choice is None or choice.teaches:
-            with place_at(endpoint):
+            with waiting.place_at(endpoint, reply.room):
                 choice = choice or choosing.by_model(endpoint, now)
                 if choice.teaches:
                     _explain(reply, endpoint, choice)
