@@ -104,11 +104,11 @@ def _take_turn(answer: Answer, playable: Playable, first: Answer | None) -> None
         in_database(asking.ask, answer, doubt)
         return
     shares_attempt = answer.seen < answer.run.missed_at
-    in_database(_commit, answer, first, *judging.work_out(answer, playable, judged, shares_attempt=shares_attempt))
+    in_database(commit, answer, first, *judging.work_out(answer, playable, judged, shares_attempt=shares_attempt))
 
 
 @transaction.atomic
-def _commit(
+def commit(
     answer: Answer, first: Answer | None, outcome: judging.Outcome, grade: grading.Grade, turn: engine.Turn
 ) -> None:
     runs.record(answer.run, turn, answer)

@@ -37,7 +37,7 @@ def name(learner: User, text: str, level: str = "") -> Goal:
     brief = Brief(topic=text, learners=cast(Learners, level or "neutral"))
     try:
         drafting = starting.begin(keeper.account(), [], brief, unattended=True, most_skills=MOST_SKILLS)
-    except starting.Refused:
+    except Refused:
         raise _busy() from None
     audit.record(learner, NAMED)
     return Goal.objects.create(learner=learner, text=text, level=level, course=drafting.course)
@@ -48,7 +48,7 @@ def retry(goal: Goal) -> None:
     _check_not_drafting(goal.learner, but=goal.pk)
     try:
         starting.resume(goal.course.drafting)
-    except starting.Refused:
+    except Refused:
         raise _busy() from None
 
 
@@ -72,7 +72,7 @@ def open_course(goal: Goal) -> Goal:
         raise Refused(_("This course is not ready yet."))
     try:
         course = finishing.publish(drafting.pk, owner)
-    except starting.Refused as refusal:
+    except Refused as refusal:
         raise Refused(_("This course cannot be opened. Delete the goal and name it again.") + f" {refusal}") from None
     for entry in course.draft["activities"]:
         entry["required"] = False  # Or they would be sent to the lesson on a skill that they had tested out of.

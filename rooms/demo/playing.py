@@ -92,7 +92,7 @@ class Learner:
             grade, self.doubted = grading.Grade(bucket, {}, "model", model="simulated", sure=False), False
         world = real_world(playable.activity, model=False)
         heard = engine.hear(playable.activity, state, text, str(self.user), world)
-        turns._commit(answer, None, *judging.work_out(answer, playable, judging.Judged(heard, grade)))
+        turns.commit(answer, None, *judging.work_out(answer, playable, judging.Judged(heard, grade)))
         answer.grades.update(created=self.now)
 
     def _date(self, room: Room) -> None:

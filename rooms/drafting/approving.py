@@ -14,6 +14,7 @@ from mastery.models import Skill
 from mastery.sources import retrieving, storing
 from mastery.studio import picture
 from people.access import SignedIn
+from rooms.access import Refused
 from rooms.drafting import asking, revising, starting
 from rooms.models import Drafting
 
@@ -89,9 +90,9 @@ def _edited(drafting: Drafting, plan: Plan, course: CourseForm, skills: list[Ski
 def _save(drafting: Drafting, plan: Plan, revision: str) -> None:
     now = revising.unpublished(drafting.pk)
     if now.status != Drafting.Status.PROPOSED or str(now.revision) != revision:
-        raise starting.Refused(gettext("The outline was changed in another window. Check it, then save again."))
+        raise Refused(gettext("The outline was changed in another window. Check it, then save again."))
     if len(plan.skills) > MOST_SKILLS:
-        raise starting.Refused(gettext("An outline has from 1 to %d skills.") % MOST_SKILLS)
+        raise Refused(gettext("An outline has from 1 to %d skills.") % MOST_SKILLS)
     starting.save_plan(now, plan)
 
 
@@ -115,7 +116,7 @@ def page(request: SignedIn, drafting: Drafting) -> HttpResponse:
                 if approving:
                     starting.check_room(drafting.course.owner)
                     starting.approve(drafting, edited)
-        except starting.Refused as refusal:
+        except Refused as refusal:
             problems = [str(refusal)]
         else:
             added = adding.cleaned_data["adding"] and not approving and not edited.problems()

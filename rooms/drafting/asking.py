@@ -19,6 +19,7 @@ from mastery.sources import limits, reading
 from mastery.sources.documents import Document, Excerpt, Unreadable
 from people import audit
 from people.access import SignedIn, teachers_only
+from rooms.access import Refused
 from rooms.drafting import starting
 
 MOST_FILES = 10
@@ -97,9 +98,9 @@ def new(request: SignedIn) -> HttpResponse:
     if form.is_valid() and not faults:
         try:
             if not documents and not form.cleaned_data["topic"]:
-                raise starting.Refused(gettext("Choose a document, or name a topic."))
+                raise Refused(gettext("Choose a document, or name a topic."))
             drafting = starting.begin(request.user, documents, Brief(**form.cleaned_data))
-        except starting.Refused as refusal:
+        except Refused as refusal:
             faults.append(str(refusal))
         else:
             audit.record(request.user, gettext_noop("Began drafting a course"), detail=drafting.course.title)

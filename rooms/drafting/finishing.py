@@ -12,8 +12,8 @@ from mastery.drafting.brief import Plan
 from mastery.drafting.drafting import outline_of
 from mastery.models import Course
 from people.models import User
+from rooms.access import Refused
 from rooms.drafting import revising
-from rooms.drafting.starting import Refused
 from rooms.models import DraftedSkill, Drafting
 
 

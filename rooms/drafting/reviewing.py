@@ -14,8 +14,8 @@ from activities import drafts, rendering
 from activities.format.definitions import Step
 from mastery.drafting.brief import Plan
 from people.access import SignedIn, teachers_only
+from rooms.access import Refused
 from rooms.drafting import access, revising, views
-from rooms.drafting.starting import Refused
 from rooms.models import DraftedSkill, Drafting
 
 

@@ -11,8 +11,8 @@ from mastery import drafts as course_drafts
 from mastery.drafting import composing
 from mastery.drafting.brief import Plan
 from mastery.drafting.lesson import Lesson
+from rooms.access import Refused
 from rooms.drafting import keeping, starting
-from rooms.drafting.starting import Refused
 from rooms.models import DraftedSkill, Drafting
 from rooms.queues import DRAFT
 

@@ -10,15 +10,12 @@ from mastery.drafting.brief import Brief, Plan
 from mastery.sources import storing
 from mastery.sources.documents import Document
 from people.models import User
+from rooms.access import Refused
 from rooms.models import DraftedSkill, Drafting
 from rooms.queues import DRAFT
 
 MOST_RUNNING = 2
 TITLE_LENGTH = 100
-
-
-class Refused(Exception):
-    """The message says why, and is fit to show."""
 
 
 def check_room(owner: User | None) -> None:

@@ -13,6 +13,7 @@ from mastery.drafting.brief import Plan
 from mastery.models import Skill
 from people import audit
 from people.access import SignedIn, teachers_only
+from rooms.access import Refused
 from rooms.drafting import access, approving, asking, finishing, revising, starting
 from rooms.models import DraftedSkill, Drafting
 
@@ -78,6 +79,6 @@ def act(request: SignedIn, slug: str) -> HttpResponse:
                 return redirect(course)
             case _other:
                 return HttpResponseBadRequest()
-    except starting.Refused as refusal:
+    except Refused as refusal:
         messages.error(request, str(refusal))
     return redirect(found)

@@ -15,6 +15,7 @@ from mastery.drafting.brief import Brief, Plan, PlannedSkill
 from mastery.drafting.lesson import Chart, Drafted, Lesson, Point, Question, WrongAnswer
 from mastery.models import Course
 from rooms import sweeper
+from rooms.access import Refused
 from rooms.drafting import finishing, job, revising, starting
 from rooms.models import Drafting
 from rooms.queues import DRAFT
@@ -82,7 +83,7 @@ def test_a_teacher_has_only_two_running(client, teacher, colleague):
     assert "already being drafted" in client.post("/admin/courses/draft/", ASKED).text
     revising.cancel(first.pk)
     begun(teacher)
-    with pytest.raises(starting.Refused):
+    with pytest.raises(Refused):
         starting.resume(Drafting.objects.get(pk=first.pk))
 
 
@@ -126,7 +127,7 @@ def test_it_outlasts_an_outage_and_a_cancel_and_writes_each_activity_once(client
     assert sweeper._unfinished()[DRAFT] == [drafting.pk]
     revising.cancel(drafting.pk)
     assert worked(drafting).progress == 50
-    with pytest.raises(starting.Refused, match="Not every"):
+    with pytest.raises(Refused, match="Not every"):
         finishing.publish(drafting.pk, teacher)
 
     def overtaken(skill, brief, progress):
@@ -176,7 +177,7 @@ def test_publishing_is_all_or_nothing_and_brings_the_charts(client, teacher, mon
     assert client.get(chart)["Content-Type"] == "image/svg+xml"
     draft = drafts.save(drafts.of(row.activity), "sections: [", teacher)
     assert "cannot be published" in client.get(f"{drafting.get_absolute_url()}{row.pk}/").text
-    with pytest.raises(starting.Refused, match="Open “Lava” in the editor"):
+    with pytest.raises(Refused, match="Open “Lava” in the editor"):
         finishing.publish(drafting.pk, teacher)
     assert not Activity.objects.exclude(published=None).exists()
     drafts.save(draft, row.source, teacher)
@@ -209,7 +210,7 @@ def test_a_choice_that_is_code_is_reviewed_as_code(client, teacher):
 def test_leaving_out_and_discarding(teacher):
     drafting = worked(begun(teacher))
     magma, lava = drafting.skills.all()
-    with pytest.raises(starting.Refused, match="only critical"):
+    with pytest.raises(Refused, match="only critical"):
         revising.leave_out(magma)
     revising.leave_out(lava)
     assert Activity.objects.get() == magma.activity
