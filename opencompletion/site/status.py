@@ -12,7 +12,7 @@ from redis import RedisError
 from opencompletion.site import latency, parts
 from people.access import SignedIn, administrators_only
 from rooms import queues
-from rooms.models import Answer
+from rooms.models import Answer, Message
 
 LONG_WAIT_SECONDS = 60
 QUEUES = {
@@ -33,6 +33,8 @@ def status_page(request: SignedIn) -> HttpResponse:
         "parts": shown,
         "troubled": [part.name for part in shown if part.state == "bad"],
         "waiting": waiting,
+        # A job that is in line at a model has begun, so no queue counts it.
+        "unwritten": Message.objects.filter(task__isnull=False).count(),
         "jobs": _jobs() if redis_is_up else None,
         "periods": [
             (_("Models in the last hour"), latency.period(calls, latency.HOUR)),

@@ -13,7 +13,7 @@ from opencompletion import health
 from opencompletion.backups import making
 from opencompletion.site import latency, parts
 from rooms import assigning, queues
-from rooms.models import Answer
+from rooms.models import Answer, Message
 from rooms.tests.conftest import VOLCANOES, Student
 
 URL = "/admin/status/"
@@ -35,6 +35,14 @@ def test_without_redis_it_still_shows_the_longest_wait(admin_client, teacher):
     for expected in ("Not working: Redis", "1 answer is waiting", "5\xa0minutes", "The queues are in Redis"):
         assert expected in page
     assert "their_words" not in page
+
+
+def test_feedback_that_is_still_to_be_written_counts_as_waiting(admin_client, teacher):
+    Student(assigning.assign(publish(VOLCANOES.read_text(), owner=teacher).activity, teacher), "Ann")
+    assert "No answer is waiting" in admin_client.get(URL).text
+    Message.objects.filter(seq=1).update(task={"do": "feedback"})
+    page = admin_client.get(URL).text
+    assert "1 message still to write" in page and "No answer is waiting" not in page
 
 
 def test_it_lists_queues_and_failed_jobs(admin_client, monkeypatch):
