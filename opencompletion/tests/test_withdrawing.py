@@ -46,7 +46,7 @@ def test_another_port_or_scheme_on_this_host_gets_no_socket(site, link):
 def test_a_socket_closes_when_access_is_withdrawn(site, link, administrator, how):
     student = Browser(link, how)
     found = administrator.get(f"{site.url}/admin/people/user/", params={"q": how}).text
-    number = re.search(r"/admin/people/user/(\d+)/change/", found)[1]
+    number = re.findall(r"/admin/people/user/(\d+)/change/", found)[-1]  # A notice above may link to another.
     account = f"{site.url}/admin/people/user/{number}"
     members = student.room.replace("/rooms/", "/admin/room/") + "students/"
     session = student.http.cookies["sessionid"]
