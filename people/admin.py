@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.forms import ModelForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_noop
 
 from people import audit
@@ -42,3 +42,9 @@ class UserAdmin(auth_admin.UserAdmin):
         action = gettext_noop("Changed an account") if change else gettext_noop("Made an account")
         audit.record(cast(User, request.user), action, subject=obj, detail=", ".join(form.changed_data))
         access_changed.send(User, user_id=obj.pk)
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        response = super().user_change_password(request, id, form_url)
+        if request.method == "POST":
+            access_changed.send(User, user_id=int(id))
+        return response

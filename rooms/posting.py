@@ -36,7 +36,7 @@ def post(room_id: UUID, first: int, messages: Sequence[Message], run: Run | None
     for message in messages:
         if message.task:
             job = CHAT if message.kind == Message.Kind.REPLY else WRITE
-            job.ring_on_commit(message.pk, lane_of(run.room) if run else room_id.hex)
+            job.ring_on_commit(message.pk, lane_of(run.room if run else message.room))
         if message.seq in TITLE_PLACES and not message.run_id:
             FIRST_TITLE.ring_on_commit(message.pk)
 

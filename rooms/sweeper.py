@@ -55,7 +55,7 @@ def _unfinished() -> dict[Job, list[int]]:
 
 def _lanes(job: Job, rows: list[int]) -> dict[int, str]:
     """Work that is not a student's has no lane."""
-    way = {PLAY: "runs", GRADE: "runs__answers", WRITE: "messages", CHAT: "messages"}.get(job)
+    way = {PLAY: "runs", GRADE: "runs__answers", WRITE: "messages", CHAT: "messages", RUN_CODE: "code_runs"}.get(job)
     if way is None:
         return {}
     rooms = Room.objects.filter(**{f"{way}__in": rows}).annotate(row=F(way)).select_related("assignment")

@@ -108,7 +108,11 @@ class Lesson:
             Seen(key, page.statuses.get(key, ""), len(page.places[key]), key in self.given_up)
             for page, key in self.sent
         ]
-        counts = count(seen, await asyncio.to_thread(read_database, self.site))
+        # A page can learn its mark before it hears of the feedback, which is not stuck until it too has had its time.
+        deadline = time.monotonic() + self.patience
+        while (held := await asyncio.to_thread(read_database, self.site))["unwritten"] and time.monotonic() < deadline:
+            await asyncio.sleep(1)
+        counts = count(seen, held)
         return counts | {"stuck": counts["stuck"] + self.shut_out}
 
 

@@ -1,5 +1,6 @@
 """Writes a backup, while the site runs."""
 
+from contextlib import suppress
 from io import BufferedWriter
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,11 @@ from opencompletion.backups.progress import Progress
 
 def own_folder() -> Path:
     return settings.DATA_DIR / "backups"
+
+
+def last_made() -> Path:
+    """An empty file whose time is that of the latest backup, wherever it went."""
+    return settings.DATA_DIR / "last-backup"
 
 
 def new_path(folder: Path, label: str) -> Path:
@@ -35,6 +41,8 @@ def back_up(path: Path) -> Path:
             _fill(members)
     except (OSError, DatabaseError) as error:
         raise BackupError(f"The backup could not be written to {path}: {error}") from error
+    with suppress(OSError):
+        last_made().touch()
     return path
 
 

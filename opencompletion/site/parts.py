@@ -17,7 +17,7 @@ from django.utils.translation import ngettext
 from activities.llm import endpoints
 from activities.llm.builtin import process
 from opencompletion import health
-from opencompletion.backups.making import own_folder
+from opencompletion.backups.making import last_made
 from opencompletion.site.latency import Call
 
 LOW_DISK, FULL_DISK = 2 * 1024**3, 100 * 1024**2
@@ -81,9 +81,8 @@ def disk() -> Part:
 
 
 def backup() -> Part:
-    newest = max((path.stat().st_mtime for path in own_folder().glob("*.zip")), default=None)
-    if newest is None:
-        return Part(_("Backup"), "unknown", _("None in the data directory. Make one with “opencompletion backup”."))
-    made = datetime.fromtimestamp(newest, UTC)
-    detail = _("The newest in the data directory was made %s ago.") % timesince(made)
+    if not last_made().exists():
+        return Part(_("Backup"), "unknown", _("None has been made here. Make one with “opencompletion backup”."))
+    made = datetime.fromtimestamp(last_made().stat().st_mtime, UTC)
+    detail = _("The newest was made %s ago.") % timesince(made)
     return Part(_("Backup"), "good" if timezone.now() - made < OLD_BACKUP else "warn", detail)

@@ -89,8 +89,7 @@ def test_each_model_is_judged_by_its_latest_calls(settings, admin_client):
 def test_a_full_disk_and_an_old_backup_are_marked(settings, tmp_path, monkeypatch):
     settings.DATA_DIR = tmp_path
     assert parts.backup().state == "unknown"
-    making.own_folder().mkdir()
-    (backup := making.new_path(making.own_folder(), "backup")).touch()
+    (backup := making.last_made()).touch()
     assert parts.backup().state == "good"
     os.utime(backup, (0, time.time() - 8 * 24 * 3600))
     assert parts.backup().state == "warn"

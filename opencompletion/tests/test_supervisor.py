@@ -1,5 +1,6 @@
 import os
 import time
+from pathlib import Path
 
 import pytest
 
@@ -21,7 +22,7 @@ def kill(child):
 def test_a_child_is_restarted_though_the_log_cannot_be_written(supervisor, monkeypatch):
     child = supervisor.start("It", ["sleep", "60"])
     kill(child)
-    with open(os.devnull) as unwritable, monkeypatch.context() as patch:
+    with Path(os.devnull).open() as unwritable, monkeypatch.context() as patch:
         patch.setattr("sys.stderr", unwritable)
         supervisor.revive()
     assert child.process.poll() is None

@@ -42,7 +42,7 @@ def test_another_port_or_scheme_on_this_host_gets_no_socket(site, link):
             student.connect(student.room, origin=origin)
 
 
-@pytest.mark.parametrize("how", ["signing-out", "removal", "deactivation"])
+@pytest.mark.parametrize("how", ["signing-out", "removal", "deactivation", "password"])
 def test_a_socket_closes_when_access_is_withdrawn(site, link, administrator, how):
     student = Browser(link, how)
     found = administrator.get(f"{site.url}/admin/people/user/", params={"q": how}).text
@@ -54,6 +54,7 @@ def test_a_socket_closes_when_access_is_withdrawn(site, link, administrator, how
         "signing-out": (student.http, f"{site.url}/sign-out/", {}),
         "removal": (administrator, members, {"do": f"remove:{number}"}),
         "deactivation": (administrator, f"{account}/change/", {"username": how, "role": "student"}),
+        "password": (administrator, f"{account}/password/", NEW_PASSWORD),
     }
     post(*request[how])
     with pytest.raises(ConnectionClosed) as closed:

@@ -74,6 +74,10 @@ class Message(models.Model):
             models.Index(fields=["author", "created"], condition=Q(author__isnull=False), name="recent_messages"),
         ]
 
+    @property
+    def words(self) -> str:
+        return self.answer.text if self.answer else self.text
+
 
 class ChatPicture(models.Model):
     """A picture that was shown to a model, or drawn by one."""

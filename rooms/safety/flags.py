@@ -32,13 +32,9 @@ def open_for(teacher: User) -> QuerySet[Flag]:
     return seen_by(teacher).filter(handled=None)
 
 
-def words_of(message: Message) -> str:
-    return message.answer.text if message.answer else message.text
-
-
 def raise_flag(message: Message, concern: str, reporter: User | None = None) -> bool:
     """False if these words have been flagged in this way already."""
-    flag, new = Flag.objects.get_or_create(message=message, concern=concern, reporter=reporter, text=words_of(message))
+    flag, new = Flag.objects.get_or_create(message=message, concern=concern, reporter=reporter, text=message.words)
     if new:
         EMAIL.ring_on_commit(flag.pk)
     return new

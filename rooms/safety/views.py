@@ -37,7 +37,7 @@ def flag_list(request: SignedIn) -> HttpResponse:
             "flag": flag,
             "concern": flags.CONCERNS[flag.concern],
             "around": [
-                (message, flags.words_of(message))
+                (message, message.words)
                 for message in context
                 if message.room_id == flag.message.room_id and abs(message.seq - flag.message.seq) <= AROUND
             ],

@@ -23,7 +23,7 @@ def look_over(message: Message) -> None:
     author = message.author
     if author is None or author.is_staff:
         return
-    concern = concern_in(flags.words_of(message))
+    concern = concern_in(message.words)
     if concern and flags.raise_flag(message, concern):
         text = help_text()
         html = render(f"**{_('Other students cannot see this.')}**\n\n{text}")

@@ -41,7 +41,7 @@ def rooms(request: SignedIn) -> HttpResponse:
     if query:
         titled, said = reading.search(user, query)
         page = Paginator(said, PAGE).get_page(number)
-        hits = [(hit, reading.speaker(hit), reading.excerpt(reading.text_of(hit), query)) for hit in page]
+        hits = [(hit, reading.speaker(hit), reading.excerpt(hit.words, query)) for hit in page]
         found = _cards(titled)[: PAGE if page.number == 1 else 0]
         return render(request, "talking/search.html", {"query": query, "rooms": found, "hits": hits, "page": page})
     mine = Room.objects.filter(pk__in=memberships_of(user).values("room"), course=None)

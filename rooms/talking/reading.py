@@ -25,10 +25,6 @@ def _readable(user: User) -> QuerySet[Message]:
     return written.select_related("author", "answer__author")
 
 
-def text_of(message: Message) -> str:
-    return message.answer.text if message.answer else message.text
-
-
 def speaker(message: Message) -> str:
     if author := message.answer.author if message.answer else message.author:
         return str(author)
@@ -67,7 +63,7 @@ def _rows(seat: Seat) -> list[dict[str, Any]]:
             "speaker": speaker(message),
             "time": timezone.localtime(message.created).isoformat(timespec="seconds"),
             "private": message.audience_id is not None,
-            "text": text_of(message),
+            "text": message.words,
         }
         for message in _readable(seat.user).filter(room=seat.room).order_by("seq").iterator()
     ]
