@@ -10,6 +10,7 @@ import nh3
 from django.conf import settings
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
@@ -150,9 +151,18 @@ def _image_or_link(image: re.Match[str]) -> str:
     return format_html('<a href="{}">{}: {}</a>', source, _("Picture"), attributes.get("alt") or source)
 
 
-@lru_cache(maxsize=512)
 def render(markdown: str, by_model: bool = False) -> SafeString:
-    clean = _cleaner.clean(_parsers[by_model].render(markdown, {"has_files": bool(REFERENCE.search(markdown))}))
-    if "<img" in clean:
-        clean = _cleaner.clean(IMAGE.sub(_image_or_link, clean))
-    return SafeString(clean.strip())
+    clean = _cleaned(markdown, by_model)
+    return _with_pictures_checked(clean, get_language()) if "<img" in clean else clean
+
+
+@lru_cache(maxsize=512)
+def _cleaned(markdown: str, by_model: bool) -> SafeString:
+    written = _parsers[by_model].render(markdown, {"has_files": bool(REFERENCE.search(markdown))})
+    return SafeString(_cleaner.clean(written).strip())
+
+
+@lru_cache(maxsize=128)
+def _with_pictures_checked(clean: str, _language: str) -> SafeString:
+    """Kept for each language, since the link that stands for a picture is in the reader's."""
+    return SafeString(_cleaner.clean(IMAGE.sub(_image_or_link, clean)).strip())

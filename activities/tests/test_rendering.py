@@ -1,6 +1,7 @@
 from html.parser import HTMLParser
 
 import pytest
+from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,3 +61,9 @@ def test_nothing_runs_or_loads_from_elsewhere(pieces, by_model):
 def test_code_written_one_block_a_line_is_not_double_spaced():
     assert ">one\n\n  two\n<" in render("\n\n".join(["```", "one", "", "  two", "```"]))
     assert ">one\n\ntwo\n<" in render("```\none\n\ntwo\n```")
+
+
+def test_the_link_for_a_picture_from_elsewhere_is_in_each_reader_s_language():
+    for language, words in [("es", "Imagen: A reef"), ("en", "Picture: A reef")]:
+        with translation.override(language):
+            assert words in render("![A reef](https://far.example/reef.png)")
