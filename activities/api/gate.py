@@ -2,22 +2,20 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from pydantic import BaseModel, ValidationError
 
 from activities.api import tokens
-from activities.api.replies import Rejected, in_json, invalid
+from activities.api.replies import Rejected, Sent, check_method, in_json, parsed
 from activities.engine import TurnFailed
 from activities.llm.gateway import ModelUnavailable, RequestRefused
 from activities.models import ApiToken
 from activities.planning import NoProposal
 from people import throttle
 
-Sent = TypeVar("Sent", bound=BaseModel)
 View = Callable[[HttpRequest], HttpResponse]
 
 MAX_BYTES = 256 * 1024
@@ -30,8 +28,9 @@ def endpoint(kind: type[Sent]) -> Callable[[Callable[[Sent], dict[str, Any]]], V
         @in_json
         @wraps(work)
         def respond(request: HttpRequest) -> dict[str, Any]:
+            check_method(request, "POST")
             token = _token(request)  # A cookie counts for nothing here.
-            order = _order(request, kind)
+            order = parsed(_body(request), kind)
             _count(token, work.__name__)
             if not connection.in_atomic_block:
                 connection.close()  # The model may take minutes.
@@ -43,8 +42,6 @@ def endpoint(kind: type[Sent]) -> Callable[[Callable[[Sent], dict[str, Any]]], V
 
 
 def _token(request: HttpRequest) -> ApiToken:
-    if request.method != "POST":
-        raise Rejected(405, "method_not_allowed", "This address takes POST.", {"Allow": "POST"})
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     challenge = {"WWW-Authenticate": "Bearer"}
     if scheme.lower() != "bearer":
@@ -54,13 +51,10 @@ def _token(request: HttpRequest) -> ApiToken:
     return token
 
 
-def _order(request: HttpRequest, kind: type[Sent]) -> Sent:
+def _body(request: HttpRequest) -> bytes:
     if len(body := request.read(MAX_BYTES + 1)) > MAX_BYTES:
         raise Rejected(413, "too_large", f"A request may have at most {MAX_BYTES} bytes.")
-    try:
-        return kind.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
-    except ValidationError as error:
-        raise invalid(error) from None
+    return body
 
 
 def _count(token: ApiToken, call: str) -> None:

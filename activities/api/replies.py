@@ -1,13 +1,17 @@
 """How every HTTP API answers: in JSON that is never cached, refusals included."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
+
+Sent = TypeVar("Sent", bound=BaseModel)
 
 
 class Rejected(Exception):
@@ -15,9 +19,19 @@ class Rejected(Exception):
         self.response = JsonResponse({"error": code, "message": message}, status=status, headers=headers)
 
 
-def invalid(error: ValidationError) -> Rejected:
-    faults = (f"{'.'.join(map(str, fault['loc']))[:100] or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
-    return Rejected(400, "invalid_request", "; ".join(faults))
+def check_method(request: HttpRequest, *methods: str) -> None:
+    if request.method not in methods:
+        allowed = ", ".join(methods)
+        raise Rejected(405, "method_not_allowed", _("This address takes %s.") % allowed, {"Allow": allowed})
+
+
+def parsed(body: bytes, kind: type[Sent]) -> Sent:
+    try:
+        # Some Windows tools begin a file of JSON with a byte order mark.
+        return kind.model_validate_json(body.removeprefix(BOM_UTF8))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))[:100] or 'body'}: {fault['msg']}" for fault in error.errors()[:5])
+        raise Rejected(400, "invalid_request", "; ".join(faults)) from None
 
 
 def in_json(view: Callable[..., dict[str, Any]]) -> Callable[..., HttpResponse]:

@@ -1,4 +1,4 @@
-"""The HTTP API. A caller has a session and a CSRF token, as a browser does, and every reply is JSON."""
+"""The API for running programs. A caller has a session and a CSRF token, as a browser does."""
 
 from base64 import b64encode
 from collections.abc import Callable
@@ -11,9 +11,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.middleware.csrf import CsrfViewMiddleware
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from activities.api.replies import Rejected, in_json, invalid
+from activities.api.replies import Rejected, check_method, in_json, parsed
 from codeexec import languages, running
 from codeexec.programs import MAX_TTL, BadProgram, Unavailable
 from people.models import SiteSettings, User
@@ -36,9 +36,7 @@ class Order(BaseModel):
 
 
 def _admit(request: HttpRequest, methods: tuple[str, ...]) -> None:
-    if request.method not in methods:
-        allowed = ", ".join(methods)
-        raise Rejected(405, "method_not_allowed", _("This address takes %s.") % allowed, {"Allow": allowed})
+    check_method(request, *methods)
     if not request.user.is_authenticated:
         raise Rejected(401, "not_signed_in", _("Sign in or join a room first."))
     if CsrfViewMiddleware(HttpResponse).process_view(request, HttpResponse, (), {}):
@@ -49,8 +47,6 @@ def _attempt(view: View, request: HttpRequest, methods: tuple[str, ...], parts: 
     try:
         _admit(request, methods)
         return view(request, request.user, **parts)
-    except ValidationError as error:
-        raise invalid(error) from None
     except RequestDataTooBig:
         raise Rejected(413, "too_large", _("That request is too large.")) from None
     except Http404:
@@ -89,7 +85,7 @@ def _seat(user: User, room_id: UUID | None) -> Seat:
 
 @endpoint("POST")
 def execute(request: HttpRequest, user: User) -> dict[str, Any]:
-    order = Order.model_validate_json(request.body)
+    order = parsed(request.body, Order)
     seat = _seat(user, order.room)
     network = order.network_mode == "semitrusted"
     if network and not SiteSettings.load().code_network:

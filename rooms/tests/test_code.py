@@ -288,6 +288,8 @@ def test_who_may_call(first):
     strict.defaults["HTTP_X_CSRFTOKEN"] = strict.cookies["csrftoken"].value
     assert order(strict).status_code == 200
     assert strict.post("/api/code/execute", b"{\xff", "application/json").status_code == 400
+    marked = b'\xef\xbb\xbf{"code": 1}'
+    assert strict.post("/api/code/execute", marked, "application/json").json()["message"].startswith("code:")
 
 
 def test_an_administrator_allows_the_network(first, work, monkeypatch):
