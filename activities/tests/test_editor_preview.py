@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from activities import drafts
+from activities import drafts, terminal
 from activities.tests.mock_endpoints import logged, outside_mock  # noqa: F401
 from bench.mock_model import Reply
 
@@ -128,3 +128,14 @@ def test_a_script_s_picture_is_posted_or_stands(ask, draft, teacher, standing):
     turn = ask("answer", run=ask("start", step="s:count")["run"], text="2")
     image = f'<img src="data:image/png;base64,{png}"'
     assert (image in (turn["board"] or ""), image in turn["html"]) == (standing, not standing)
+
+
+def test_a_sample_program_keeps_its_indentation_as_an_answer_does(ask, draft, teacher, monkeypatch):
+    tested, correct = [], terminal.Sorted("correct", "tests")
+    monkeypatch.setattr("activities.programs.gradable_languages", lambda: ["python"])
+    monkeypatch.setattr(terminal, "_tested", lambda step, heard: tested.append(heard.answer) or correct)
+    choices = "choices: {The Moon: correct, The wind: incorrect}"
+    drafts.save(draft, LESSON.replace(choices, "code: {language: python, tests: [{name: A, stdout: '1'}]}"), teacher)
+    ask("sample", step="s:cause", text="\n  print(1) \n", model=False)
+    ask("answer", run=ask("start")["run"], text="\n  print(1) \n", model=False)
+    assert tested == ["  print(1)"] * 2

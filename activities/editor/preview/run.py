@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from activities import drafts, engine
 from activities.editor.exchange import Refused
 from activities.models import Activity
+from activities.programs import trimmed
 from activities.rendering import render
 from activities.terminal import Message, NeedsModel, Played, Player, as_markdown
 from people.models import User
@@ -47,6 +48,17 @@ class Preview:
         step = self.player.activity.steps.get(state["step"])
         if step is None or step.question is None:
             raise Refused(_("That question is no longer in the draft. Undo, or restart."))
+
+    @property
+    def wants_program(self) -> bool:
+        return self.player.activity.steps[str(self.player.state.step)].code is not None
+
+    def as_answer(self, typed: str) -> str:
+        """As a room would take it, for the question that is being asked."""
+        if len(typed) > engine.LONGEST_ANSWER:
+            raise Refused(_("An answer may have up to %(most)s characters.") % {"most": f"{engine.LONGEST_ANSWER:,}"})
+        text = typed.replace("\0", "")
+        return trimmed(text) if self.wants_program else text.strip()
 
     def explain(self, failure: engine.TurnFailed) -> dict[str, str]:
         if not isinstance(failure, NeedsModel):

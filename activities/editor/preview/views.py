@@ -7,9 +7,7 @@ from pydantic import BaseModel
 from activities import engine
 from activities.editor.exchange import Refused, body, editing
 from activities.editor.preview.run import Preview
-from activities.engine import LONGEST_ANSWER
 from activities.models import Activity
-from activities.programs import trimmed
 from activities.terminal import Played
 from people.access import SignedIn
 
@@ -44,11 +42,9 @@ def start(request: SignedIn, activity: Activity) -> HttpResponse:
 @editing
 def answer(request: SignedIn, activity: Activity) -> HttpResponse:
     sent = body(request, Answer)
-    text = _checked(sent.text)
     preview = Preview(activity, request.user, model=sent.model)
     preview.resume(sent.run)
-    is_program = preview.player.activity.steps[str(preview.player.state.step)].code is not None
-    text = text if is_program else text.strip()
+    text, is_program = preview.as_answer(sent.text), preview.wants_program
     try:
         played, failure = preview.player.take_turn(text, sent.bucket), None
     except engine.TurnFailed as error:
@@ -62,7 +58,6 @@ def answer(request: SignedIn, activity: Activity) -> HttpResponse:
 def sample(request: SignedIn, activity: Activity) -> HttpResponse:
     """Sorts one answer, and takes no turn."""
     sent = body(request, Sample)
-    text = _checked(sent.text)
     preview = Preview(activity, request.user, model=sent.model)
     if sent.run:
         preview.resume(sent.run)
@@ -70,14 +65,9 @@ def sample(request: SignedIn, activity: Activity) -> HttpResponse:
         preview.start(sent.step)
     if preview.player.state.step != sent.step:
         raise Refused(_("This step asks no question, so it has no answers to sort."))
+    text = preview.as_answer(sent.text)
     try:
-        context: dict[str, object] = {"sorted": preview.player.sort(preview.player.hear(text.strip()))}
+        context: dict[str, object] = {"sorted": preview.player.sort(preview.player.hear(text))}
     except engine.TurnFailed as error:
         context = {"failure": preview.explain(error)}
     return JsonResponse({"html": render_to_string("editor/try_sorted.html", context), "outage": preview.outage()})
-
-
-def _checked(text: str) -> str:
-    if len(text) > LONGEST_ANSWER:
-        raise Refused(_("An answer may have up to %(most)s characters.") % {"most": f"{LONGEST_ANSWER:,}"})
-    return trimmed(text.replace("\0", ""))
