@@ -129,7 +129,7 @@ def copy_all(source_activity: Activity, target_activity: Activity) -> None:
     """Copies share the stored bytes. Somebody who cannot see the draft gets only the published version's files."""
     files: Iterable[Attachment] = source_activity.attachments.all()
     owner, published = target_activity.owner, source_activity.published
-    if owner and not access.editable_by(owner).filter(pk=source_activity.pk).exists():
+    if owner and not access.may_edit(owner, source_activity):
         files = used_in(source_activity, published.source if published else "")
     Attachment.objects.bulk_create(
         Attachment(activity=target_activity, name=each.name, file=each.file.name, size=each.size) for each in files

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -58,7 +57,7 @@ def restore(request: SignedIn, activity: Activity, number: int) -> HttpResponse:
         return redirect("history", activity.slug)
     drafts.restore(draft, version, request.user)
     messages.success(request, _("Version %(number)s is now the draft.") % {"number": number})
-    return redirect(reverse("edit", args=[activity.slug]))
+    return redirect("edit", activity.slug)
 
 
 @editing
