@@ -7,11 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from mastery import probe, rule
 from mastery.contents import Contents
 from mastery.definition import Outline
 
-ENOUGH_ITEMS = 3
-PROBE_PARTS = frozenset({"apply", "understand", "construct"})
 MOST_SKILLS = 500
 MOST_ACTIVITIES = 200
 
@@ -69,13 +68,13 @@ def warnings(contents: Contents) -> Iterator[str]:
     skills = [skill for skill in outline.skills if not skill.archived]
     for skill in skills:
         items = contents.items[skill.id]
-        if 0 < len(items) < ENOUGH_ITEMS:
+        if 0 < len(items) < rule.FULL_STREAK:
             yield ngettext(
                 "“%(skill)s” has only %(count)d question, so one lucky answer masters it. Give it at least three.",
                 "“%(skill)s” has only %(count)d questions, so luck can master it. Give it at least three.",
                 len(items),
             ) % {"skill": skill.name, "count": len(items)}
-        if (absent := PROBE_PARTS - {item.step.probe for item in items}) and absent != PROBE_PARTS:
+        if 0 < len(absent := contents.probe_lacks(skill.id)) < len(probe.PARTS):
             message = _("Nobody can test out of “%(skill)s”, since its probe has no question marked: %(parts)s.")
             yield message % {"skill": skill.name, "parts": ", ".join(sorted(absent))}
     for activity in contents.activities.values():

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from activities import versions
 from activities.models import Activity, Step
+from mastery import probe
 from mastery.definition import Outline
 from mastery.questions import Question, questions_in, with_skills_of
 
@@ -28,6 +29,10 @@ class Contents:
                 if question.is_item:
                     items[question.skill].append(question)
         return items
+
+    def probe_lacks(self, skill: str) -> set[str]:
+        """The parts of a skill's probe that have no item."""
+        return set(probe.PARTS).difference(item.step.probe for item in self.items[skill])
 
 
 def contents_of(outline: Outline) -> Contents:

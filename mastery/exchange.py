@@ -18,14 +18,11 @@ from activities.studio import intake, media, parcels
 from activities.studio.parcels import BadParcel, Parcel
 from mastery import checking, course_file, drafts, publishing
 from mastery.contents import contents_of
-from mastery.course_file import write as course_yaml
 from mastery.definition import ActivityEntry, Outline
 from mastery.models import Course
 from mastery.publishing import InvalidCourse
 from people import audit
 from people.models import User
-
-__all__ = ["course_yaml", "files_of", "import_course", "write_zip"]
 
 MOST_TEXT = 10 * parcels.MEGABYTE
 Finder = Callable[[str], Parcel | None]
@@ -70,7 +67,8 @@ def files_of(course: Course) -> Iterator[tuple[str, bytes]]:
         names = {each.name.lower() for each in used}
         # Two activities may each have their own picture of one name.
         folder = f"activity-{number}/" if names & taken else ""
-        taken |= set() if folder else names
+        if not folder:
+            taken |= names
         files[entry.id] = f"{folder}{entry.id}{course_file.SUFFIX}"
         yield files[entry.id], source.encode()
         for attachment in used:
@@ -81,7 +79,7 @@ def files_of(course: Course) -> Iterator[tuple[str, bytes]]:
             for question in contents.questions[entry.id]
             if (own := entry.scores.get(question.identity))
         }
-    yield course_file.NAME, course_yaml(outline, files).encode()
+    yield course_file.NAME, course_file.write(outline, files).encode()
 
 
 def write_zip(target: IO[bytes], course: Course) -> None:

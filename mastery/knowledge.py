@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 from mastery.rule import MASTERED, NOT_STARTED, has_faded
 
-PLACES = ("knows", "thinks", "learning", "unasked")
-REASONS = ("misconception", "critical", "unlocks", "ready", "review")
-
 
 class Node(NamedTuple):
     key: str
@@ -28,7 +25,7 @@ def place(state: str, mistaken: bool) -> str:
 
 
 def next_skill(nodes: Iterable[Node]) -> tuple[str, str] | None:
-    """A skill's key, and one of `REASONS`. Ties go to the course's order.
+    """A skill's key, and why: misconception, critical, unlocks, ready or review. Ties go to the course's order.
 
     A prerequisite that is not among the nodes (it is archived) holds nothing up. With nothing left to master, the most
     faded skill is offered for review.

@@ -77,7 +77,7 @@ def _derive_skills(course: Course, contents: Contents) -> None:
             threshold=skill.bar,
             prerequisites=[key for key in dict.fromkeys(skill.prerequisites) if key in in_use],
             item_count=len(contents.items[skill.id]),
-            has_probe={item.step.probe for item in contents.items[skill.id]} >= checking.PROBE_PARTS,
+            has_probe=not contents.probe_lacks(skill.id),
             position=position,
             archived=skill.archived,
         )

@@ -11,7 +11,6 @@ from mastery.models import Evidence, Mastery, Skill
 from people.models import User
 
 Pair = tuple[int, int]  # A learner's id and a skill's.
-LEVELS = ("", "low", "medium", "high")
 READ = ("score", "aided", "at", "sure", "misconception", "probe", "items", "threshold", "critical")
 KEPT = ("state", "estimate", "mistaken", "flagged", "answers", "failures", "mastered_at", "review_since")
 
@@ -29,7 +28,7 @@ def standing(learner_id: int, skill_id: int) -> rule.Standing:
 @transaction.atomic
 def declare(learner: User, skill: Skill, level: str) -> None:
     """An empty level takes the declaration back."""
-    if level not in LEVELS:
+    if level and level not in rule.PRIORS:
         raise ValueError(f"A level is low, medium or high, not {level!r}.")
     hold([learner.pk])
     Mastery.objects.update_or_create(learner=learner, skill=skill, defaults={"declared": level})
@@ -52,7 +51,8 @@ def refold(pairs: Collection[Pair]) -> set[Pair]:
         return set()
     among = {"learner__in": {pair[0] for pair in pairs}, "skill__in": {pair[1] for pair in pairs}}
     evidence = _by_pair(Evidence.objects.filter(**among))
-    stored = {row[:2]: row[2:] for row in Mastery.objects.filter(**among).values_list(*_STORED)}
+    rows = Mastery.objects.filter(**among).values_list("learner", "skill", "declared", *KEPT)
+    stored = {row[:2]: row[2:] for row in rows}
     changed, turned = [], set()
     for pair in pairs:
         if pair not in stored and not evidence[pair]:
@@ -66,9 +66,6 @@ def refold(pairs: Collection[Pair]) -> set[Pair]:
             turned.add(pair)
     Mastery.objects.bulk_create(changed, update_conflicts=True, update_fields=KEPT, unique_fields=["learner", "skill"])
     return turned
-
-
-_STORED = ("learner", "skill", "declared", *KEPT)
 
 
 def _by_pair(rows: QuerySet[Evidence]) -> dict[Pair, list[rule.Evidence]]:

@@ -140,4 +140,4 @@ def test_any_words_survive_writing_and_reading():
         scores = {text(): {text(): chance.choice([None, 0, 0.5])}}
         entry = ActivityEntry(id="a", required=chance.random() < 0.5, pass_mark=chance.choice([None, 0]), scores=scores)
         outline = Outline(title=text(), description=text(), skills=[skill], activities=[entry])
-        assert course_file.read(exchange.course_yaml(outline)).outline() == outline
+        assert course_file.read(course_file.write(outline)).outline() == outline
