@@ -1,6 +1,6 @@
 """Changes to a course's draft, which students do not see until it is published."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
 from django.utils.translation import gettext as _
@@ -66,28 +66,39 @@ def changes(old: Outline, new: Outline) -> Iterator[str]:
     """How a draft differs from what was published, in words."""
     if (old.title, old.description) != (new.title, new.description):
         yield _("The title or description is changed.")
-    skills = [{skill.id: (skill.name, skill) for skill in outline.skills} for outline in (old, new)]
-    activities = [{entry.slug: (entry.slug, entry) for entry in outline.activities} for outline in (old, new)]
-    titles = dict(Activity.objects.filter(slug__in=activities[0] | activities[1]).values_list("slug", "title"))
-    for (was, now), names, (added, removed, changed, moved) in (
-        (
-            skills,
-            {},
-            (_("Skill added: %s"), _("Skill removed: %s"), _("Skill changed: %s"), _("Skills are reordered.")),
-        ),
-        (
-            activities,
-            titles,
-            (
-                _("Activity added: %s"),
-                _("Activity removed: %s"),
-                _("Activity changed: %s"),
-                _("Activities are reordered."),
-            ),
-        ),
-    ):
-        for key, (name, _entry) in {**was, **now}.items():
-            if was.get(key) != now.get(key):
-                yield (added if key not in was else removed if key not in now else changed) % names.get(key, name)
-        if [key for key in was if key in now] != [key for key in now if key in was]:
-            yield moved
+    yield from _differences(
+        {skill.id: skill for skill in old.skills},
+        {skill.id: skill for skill in new.skills},
+        {skill.id: skill.name for skill in (*old.skills, *new.skills)},
+        added=_("Skill added: %s"),
+        removed=_("Skill removed: %s"),
+        changed=_("Skill changed: %s"),
+        moved=_("Skills are reordered."),
+    )
+    slugs = {entry.slug for entry in (*old.activities, *new.activities)}
+    yield from _differences(
+        {entry.slug: entry for entry in old.activities},
+        {entry.slug: entry for entry in new.activities},
+        dict(Activity.objects.filter(slug__in=slugs).values_list("slug", "title")),
+        added=_("Activity added: %s"),
+        removed=_("Activity removed: %s"),
+        changed=_("Activity changed: %s"),
+        moved=_("Activities are reordered."),
+    )
+
+
+def _differences(
+    was: Mapping[str, object],
+    now: Mapping[str, object],
+    names: Mapping[str, str],
+    *,
+    added: str,
+    removed: str,
+    changed: str,
+    moved: str,
+) -> Iterator[str]:
+    for key in {**was, **now}:
+        if was.get(key) != now.get(key):
+            yield (added if key not in was else removed if key not in now else changed) % names.get(key, key)
+    if [key for key in was if key in now] != [key for key in now if key in was]:
+        yield moved

@@ -148,7 +148,9 @@ def arrange(request: SignedIn, slug: str) -> HttpResponse:
     if way == "remove":
         outline = drafts.without_activity(outline, key)
     else:
-        entries.insert(at := max(0, at + (1 if way == "down" else -1)), entries.pop(_position(entries, key)))
+        moved = entries.pop(at)
+        at = min(at + 1, len(entries)) if way == "down" else max(at - 1, 0)
+        entries.insert(at, moved)
     if _saved(request, course, outline) and way != "remove":
         return redirect(f"{course.get_absolute_url()}#part-{at + 1}")
     return redirect(course)

@@ -94,3 +94,29 @@ def test_an_exported_zip_comes_back_as_a_new_course(client, teacher):
     response = client.post("/admin/courses/import/", {"file": SimpleUploadedFile("f.zip", data[:100])})
     assert "damaged" in response.content.decode()
     assert (Course.objects.count(), Activity.objects.count()) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("way", "key", "order"),
+    [
+        ("down", "halves", ["thirds", "halves"]),
+        ("up", "thirds", ["thirds", "halves"]),
+        ("down", "thirds", ["halves", "thirds"]),
+        ("up", "halves", ["halves", "thirds"]),
+    ],
+)
+def test_moving_an_activity_returns_to_its_row(client, teacher, way, key, order):
+    small_course(teacher)
+    response = client.post(PAGE + "arrange/", {way: key, "revision": 0})
+    assert [entry.id for entry in drafts.of(Course.objects.get()).activities] == order
+    assert response.url == f"{PAGE}#part-{order.index(key) + 1}"
+
+
+def test_a_drafts_changes_are_told_in_words(teacher):
+    published = drafts.of(small_course(teacher))
+    assert list(drafts.changes(published, published)) == []
+    turned = published.model_copy(update={"skills": published.skills[::-1], "activities": published.activities[::-1]})
+    assert list(drafts.changes(published, turned)) == ["Skills are reordered.", "Activities are reordered."]
+    fewer, title = drafts.without_activity(published, "thirds"), Activity.objects.get(slug="thirds").title
+    assert list(drafts.changes(published, fewer)) == ["Skill removed: Thirds", f"Activity removed: {title}"]
+    assert list(drafts.changes(fewer, published)) == ["Skill added: Thirds", f"Activity added: {title}"]
