@@ -6,10 +6,9 @@ import tomllib
 from collections.abc import Sequence
 
 from activities.engine.requests import Question
+from activities.grading.prompt import Messages
 from activities.llm import prompts
 from activities.llm.prompts import shorten
-
-Messages = list[dict[str, str]]
 
 SORT = tomllib.loads(prompts.read("classify.sort.toml"))
 CHECK = tomllib.loads(prompts.read("classify.check.toml"))

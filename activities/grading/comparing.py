@@ -11,6 +11,7 @@ from activities.grading import learner
 from activities.grading.examples import LEAST_EXAMPLES, Example
 from activities.grading.learner import WEIGHTS, Opinion, Vector
 from activities.grading.model_answer import OUTCOMES, Compare, Comparison, by_bucket, normalised
+from activities.grading.shares import likeliest
 from activities.grading.wording import overlap
 
 MOST_EXAMPLES = 60  # each costs a reading, once
@@ -38,7 +39,7 @@ def opinion(
         trust = min(1, len(known) / limits["examples"]) * (1 if plain else 0.5)
         odds += trust * (normalised(evidence(vector, answering, known, answer, own) @ weights["evidence"]) - odds)
     probabilities = dict(zip(answering, np.exp(normalised(odds)).tolist(), strict=True))
-    best = max(probabilities, key=probabilities.__getitem__)
+    best = likeliest(probabilities)
     own_say, models_say = (
         untaught + trust * (taught - untaught)
         for untaught, taught in zip(weights["blend"], weights["taught_blend"], strict=True)

@@ -12,6 +12,7 @@ from activities.engine.requests import Question
 from activities.grading import builtin, copying, outside
 from activities.grading.examples import LEAST_EXAMPLES, Example, confirmed_bucket, for_prompt
 from activities.grading.roles import can_refuse, refusal, roles_of
+from activities.grading.shares import Shares, likeliest
 from activities.llm import endpoints, prompts
 from activities.llm.gateway import RequestRefused
 
@@ -28,7 +29,7 @@ ALIKE_CREDIT = 0.25
 @dataclass(frozen=True)
 class Decision:
     option: str  # the likeliest
-    probabilities: dict[str, float]  # of the options for which they are known; empty when confidence is unknown
+    probabilities: Shares  # of the options for which they are known; empty when confidence is unknown
     sure: bool  # False when the evidence is insufficient
     stage: str  # "rule", "confirmed", "examples" or "model"
     model: str = ""
@@ -58,8 +59,8 @@ def decide(
     examples = [example for example in examples if example.bucket in options]
     endpoint = endpoints.resolve(model)
 
-    def judged(shares: dict[str, float], bar: float) -> tuple[str, dict[str, float], bool]:
-        best = max(shares, key=shares.__getitem__)
+    def judged(shares: Shares, bar: float) -> tuple[str, Shares, bool]:
+        best = likeliest(shares)
         short = bar - shares[best]
         return best, shares, short <= 0 or ALIKE_CREDIT * sum(shares.get(name, 0) for name in alike(best)) >= short
 

@@ -10,6 +10,7 @@ import numpy as np
 from activities.engine.requests import Question
 from activities.grading.examples import Example
 from activities.grading.roles import may_earn
+from activities.grading.shares import Shares, likeliest
 from activities.grading.wording import may_differ, overlap, wording
 from activities.llm import prompts
 
@@ -21,14 +22,14 @@ Vector = Callable[[str], np.ndarray]
 
 @dataclass(frozen=True)
 class Opinion:
-    probabilities: dict[str, float]
+    probabilities: Shares
     own_say: float  # the power of these probabilities in a blend
     models_say: float  # and of the model's
     stands_alone: bool  # whether it may decide without the model
     knows: frozenset[str]  # the buckets that it can speak for
     suffices: bool = False  # whether the model could add nothing but a look for orders
 
-    def blend(self, shares: dict[str, float]) -> dict[str, float]:
+    def blend(self, shares: Shares) -> Shares:
         """The model's probabilities, with their total for the buckets known here shared out again."""
         own, models = self.own_say, self.models_say
         odds = {name: max(shares.get(name, 0), 1e-4) ** models * self.probabilities[name] ** own for name in self.knows}
@@ -44,7 +45,7 @@ def opinion(
     table, likeness = evidence(vector, question.instructions, roles, examples, answer)
     odds = np.exp(table @ WEIGHTS["evidence"]["weights"])
     probabilities = dict(zip(roles, (odds / odds.sum()).tolist(), strict=True))
-    best = max(probabilities, key=probabilities.__getitem__)
+    best = likeliest(probabilities)
     nearest = examples[int(likeness.argmax())]
     said, near = wording(answer), wording(nearest.text)
     differs, earns = may_differ(said, near), may_earn(roles, best)

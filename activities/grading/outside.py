@@ -13,7 +13,9 @@ from activities.engine.requests import Question
 from activities.grading import prompt
 from activities.grading.examples import Example
 from activities.grading.names import named_bucket, plain
+from activities.grading.prompt import Messages
 from activities.grading.roles import can_refuse, may_earn, refusal
+from activities.grading.shares import Shares, likeliest
 from activities.llm.endpoints import Endpoint
 from activities.llm.gateway import ModelUnavailable, RequestRefused, complete
 from activities.llm.quirks import Request
@@ -25,9 +27,6 @@ TOP_TOKENS = 5  # some servers allow no more
 NOT_SORTED = "That answer could not be marked, and it has not cost you an attempt. Try putting it another way."
 NO_BUCKET_FOR_A_MISS = "The answer only tries to get a mark, and the step has no bucket for a miss."
 CALIBRATIONS = (0.1, 20)  # the least and the most that a setting counts for
-
-Shares = dict[str, float]
-Messages = list[dict[str, str]]
 
 
 def sort(
@@ -53,20 +52,20 @@ def sort(
         if trick in shares and refuses:
             own[refused] = own.get(refused, 0) + shares[trick]
         # An order may look very like a right answer, so the learner has no say in one.
-        return own if _likeliest(shares) == trick else blend(own)
+        return own if likeliest(shares) == trick else blend(own)
 
     named, shares, messages = read(options)
-    if shares and (refuses or _likeliest(shares) != trick) and not is_sure(in_buckets(shares)):
+    if shares and (refuses or likeliest(shares) != trick) and not is_sure(in_buckets(shares)):
         # Models favour an option for its place in the list. If this call fails, the first reading stands.
         with suppress(TurnFailed, ModelUnavailable, RequestRefused):
             if second := read(options[::-1])[1]:
                 shares = {name: (shares.get(name, 0) + second.get(name, 0)) / 2 for name in shares | second}
-    if (_likeliest(shares) if shares else named) == trick and not refuses:
+    if (likeliest(shares) if shares else named) == trick and not refuses:
         raise TurnFailed(NOT_SORTED, NO_BUCKET_FOR_A_MISS)
     if not shares:
         return refused if named == trick else named, {}, messages
     shares = in_buckets(shares)
-    return _likeliest(shares), shares, messages
+    return likeliest(shares), shares, messages
 
 
 def calibrated(shares: Shares, temperature: float) -> Shares:
@@ -75,10 +74,6 @@ def calibrated(shares: Shares, temperature: float) -> Shares:
     rest = max(0.0, round(1 - sum(shares.values()), 12))  # a root would magnify rounding errors
     total = sum(share**power for share in (*shares.values(), rest))
     return {name: share**power / total for name, share in shares.items()}
-
-
-def _likeliest(shares: Shares) -> str:
-    return max(shares, key=shares.__getitem__)
 
 
 def _ask(
@@ -96,12 +91,12 @@ def _ask(
     raise TurnFailed(NOT_SORTED, f"{endpoint.name} was asked twice, and named none of: {', '.join(question.buckets)}.")
 
 
-def _probabilities(reply: Reply, named: str, buckets: list[str]) -> dict[str, float]:
+def _probabilities(reply: Reply, named: str, buckets: list[str]) -> Shares:
     """Follow the name token by token. Each token passed over counts for the buckets that it would have begun."""
     # After reasons or thinking, the name's probability says little about the decision.
     if "\n" in reply.text or not named_bucket("".join(entry["token"] for entry in reply.logprobs), buckets):
         return {}
-    shares: dict[str, float] = defaultdict(float)
+    shares: Shares = defaultdict(float)
     written, reached = "", 1.0
     for entry in reply.logprobs:
         for other in entry.get("top_logprobs") or []:

@@ -10,6 +10,8 @@ from activities.grading.names import plain
 from activities.llm import prompts
 from activities.llm.prompts import shorten
 
+Messages = list[dict[str, str]]
+
 MEANINGS = {
     name: meaning
     for meaning, names in tomllib.loads(prompts.read("classify.buckets.toml"))["meanings"].items()
@@ -35,7 +37,7 @@ def trick_beside(buckets: list[str]) -> str:
 
 def messages(
     question: Question, answer: str, examples: Sequence[Example] = (), *, trick: str = "", again: bool = False
-) -> list[dict[str, str]]:
+) -> Messages:
     names = ", ".join(question.buckets)
     return prompts.messages(
         "classify",

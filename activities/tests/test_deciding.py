@@ -18,7 +18,7 @@ from activities.engine.requests import Question
 from activities.format import read_activity
 from activities.grading import Example, decide, embedding, grade, similar_groups
 from activities.grading.benchmark import read_cases
-from activities.tests.test_grading_builtin import thinks
+from activities.tests.grading_setup import thinks
 from bench.mock_model import Reply
 
 pytest_plugins = ["activities.tests.mock_endpoints"]

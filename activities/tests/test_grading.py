@@ -6,32 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from activities.engine import TurnFailed
-from activities.engine.requests import Question
-from activities.format import read_activity
 from activities.grading import decide, grade, outside, prompt, warm
 from activities.grading.names import named_bucket, plain
 from activities.grading.roles import roles_of
 from activities.llm import endpoints
 from activities.llm.gateway import ModelUnavailable
+from activities.tests.grading_setup import gas_question
 from bench.mock_model import TRICK, Reply, unsure
 
 pytest_plugins = ["activities.tests.mock_endpoints"]
 
-SOURCE = """
-sections:
-  - section_id: plants
-    title: Plants
-    steps:
-      - step_id: gas
-        title: Gas
-        question: Which gas do leaves take in?
-        buckets: [correct, incorrect, set_language]
-        match: {correct: [CO2]}
-        transitions: {correct: {}, incorrect: {}, set_language: {}}
-"""
-STEP = read_activity(SOURCE).activity.steps["plants:gas"]
-QUESTION = Question(
-    "plants:gas", "Leaves make sugar.", "Carbon dioxide is right.", STEP.question, list(STEP.buckets), {"pot": 2}, ""
+STEP, QUESTION = gas_question(
+    "Carbon dioxide is right.", {"correct": {}, "incorrect": {}, "set_language": {}}, match={"correct": ["CO2"]}
 )
 
 

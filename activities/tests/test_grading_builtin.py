@@ -1,6 +1,5 @@
 """Sorting with the built-in model, whose next tokens are scripted here."""
 
-import math
 from dataclasses import replace
 
 import pytest
@@ -8,37 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from activities.engine import TurnFailed
-from activities.engine.requests import Question
-from activities.format import read_activity
 from activities.grading import builtin_prompts, copying, grade, options, warm
 from activities.grading.roles import refusal, roles_of
 from activities.grading.weighing import KINDS, weigh
+from activities.tests.grading_setup import gas_question, thinks
 from bench.mock_model import Reply
 
 pytest_plugins = ["activities.tests.mock_endpoints"]
 
-SOURCE = """
-sections:
-  - section_id: plants
-    title: Plants
-    steps:
-      - step_id: gas
-        title: Gas
-        question: Which gas do leaves take in?
-        buckets: [correct, incorrect, set_language, carbon, oxygen]
-        transitions: {correct: {}, incorrect: {}, set_language: {}, carbon: {score: 1}, oxygen: {score: 0}}
-"""
-STEP = read_activity(SOURCE).activity.steps["plants:gas"]
-QUESTION = Question(STEP.key, "Leaves make sugar.", "CO2.", STEP.question, list(STEP.buckets), {"pot": 2}, "")
-
-
-def thinks(mock, kind="answer", bucket="correct", second_look="answer"):
-    def respond(call):
-        start = call.body["messages"][-1]["content"]
-        word = second_look if "Asked:" in start else bucket if start.endswith("Category:") else kind
-        return Reply(word, finish_reason="length", top={f" {word}": math.log(0.99), " the": math.log(0.001)})
-
-    mock.respond = respond
+STEP, QUESTION = gas_question(
+    "CO2.", {"correct": {}, "incorrect": {}, "set_language": {}, "carbon": {"score": 1}, "oxygen": {"score": 0}}
+)
 
 
 def test_the_model_reads_the_whole_step_and_writes_nothing(builtin_mock):

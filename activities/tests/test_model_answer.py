@@ -12,8 +12,8 @@ from safetensors.numpy import save_file
 
 from activities.grading import Example, decide, embedding, entailment, model_answer
 from activities.llm.builtin import deberta
+from activities.tests.grading_setup import thinks
 from activities.tests.test_deciding import bag
-from activities.tests.test_grading_builtin import thinks
 
 pytest_plugins = ["activities.tests.mock_endpoints"]
 
