@@ -1,11 +1,11 @@
 """Changes to who is in a class."""
 
+import secrets
 from itertools import count
 
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_noop
 
 from people import audit
@@ -17,13 +17,23 @@ PERSONAL_CODE_LENGTH = 12
 Status = Enrolment.Status
 
 
+def new_personal_code() -> str:
+    return new_code(PERSONAL_CODE_LENGTH)
+
+
+def new_account(name: str, number: str, email: str) -> User:
+    """For a student whom a teacher lists. It is not saved, so that a roster's can be saved together."""
+    username, password = f"student-{secrets.token_hex(8)}", UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)
+    return User(username=username, password=password, name=name, number=number, email=email)
+
+
 @transaction.atomic
 def ensure_personal_codes(school_class: SchoolClass) -> None:
     """Give one to each student on the roster who has none."""
     lacking = school_class.enrolments.filter(on_roster=True, personal_code=None, student__role=Role.STUDENT)
     enrolments = list(lacking.select_for_update())
     for enrolment in enrolments:
-        enrolment.personal_code = new_code(PERSONAL_CODE_LENGTH)
+        enrolment.personal_code = new_personal_code()
     Enrolment.objects.bulk_update(enrolments, ["personal_code"], batch_size=500)
 
 
@@ -48,16 +58,9 @@ def join(school_class: SchoolClass, student: User) -> Enrolment:
 
 @transaction.atomic
 def add_student(school_class: SchoolClass, teacher: User, name: str, number: str = "", email: str = "") -> Enrolment:
-    student = User.objects.create(
-        username=f"student-{get_random_string(16)}",
-        password=make_password(None),
-        name=distinct_name(school_class, name),
-        number=number,
-        email=email,
-    )
-    enrolment = school_class.enrolments.create(
-        student=student, on_roster=True, personal_code=new_code(PERSONAL_CODE_LENGTH)
-    )
+    student = new_account(distinct_name(school_class, name), number, email)
+    student.save()
+    enrolment = school_class.enrolments.create(student=student, on_roster=True, personal_code=new_personal_code())
     record(teacher, gettext_noop("Added a student"), enrolment)
     return enrolment
 
@@ -100,7 +103,7 @@ def rename(enrolment: Enrolment, teacher: User, name: str) -> None:
 def put_on_roster(enrolments: QuerySet[Enrolment], teacher: User) -> None:
     """Those who named themselves get a personal code, and are guests no longer."""
     for enrolment in enrolments.filter(on_roster=False, status=Status.ACTIVE, student__role=Role.STUDENT):
-        enrolment.on_roster, enrolment.personal_code = True, new_code(PERSONAL_CODE_LENGTH)
+        enrolment.on_roster, enrolment.personal_code = True, new_personal_code()
         enrolment.save(update_fields=["on_roster", "personal_code"])
         User.objects.filter(pk=enrolment.student_id).update(is_guest=False)
         record(teacher, gettext_noop("Put a student on the roster"), enrolment)
@@ -109,7 +112,7 @@ def put_on_roster(enrolments: QuerySet[Enrolment], teacher: User) -> None:
 @transaction.atomic
 def replace_code(enrolment: Enrolment, teacher: User) -> None:
     """Whoever used the old code is signed out, and any password that they may have set is gone."""
-    enrolment.personal_code = new_code(PERSONAL_CODE_LENGTH)
+    enrolment.personal_code = new_personal_code()
     enrolment.save(update_fields=["personal_code"])
     enrolment.student.set_unusable_password()
     enrolment.student.save(update_fields=["password"])

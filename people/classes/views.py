@@ -100,6 +100,7 @@ def class_settings(request: SignedIn, class_id: int) -> HttpResponse:
         case "archive" | "restore" as choice:
             managing.set_archived(school_class, request.user, choice == "archive")
             return redirect(school_class)
+    # The form gets a copy, since it writes even a refused change into its instance.
     form = forms.ClassForm(request.POST or None, instance=taught(request, class_id), label_suffix="")
     if form.is_valid():
         managing.change(form, request.user)

@@ -1,16 +1,13 @@
 """Carries out a roster's plan, all of it or none."""
 
-import secrets
 from collections.abc import Sequence
 
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from people import audit, signals
-from people.classes.enrolling import PERSONAL_CODE_LENGTH, ensure_personal_codes
-from people.codes import new_code
+from people.classes.enrolling import ensure_personal_codes, new_account, new_personal_code
 from people.models import Enrolment, SchoolClass, User
 from people.rosters.columns import KEEP, SKIP
 from people.rosters.planning import SAME, Change, Plan, plan
@@ -48,7 +45,7 @@ def import_roster(
     for enrolment in leaving:
         Enrolment.objects.filter(pk=enrolment.pk).update(status=Enrolment.Status.INACTIVE)
         audit.record(importer, gettext_noop("Deactivated"), subject=enrolment.student, class_id=school_class.pk)
-        signals.access_changed.send(Enrolment, user_id=enrolment.student_id)
+        signals.access_changed.send(User, user_id=enrolment.student_id)
     if changes or leaving:
         ensure_personal_codes(school_class)
         detail = "{added} added, {changed} changed, {left} deactivated".format(**planned.counts(), left=len(leaving))
@@ -57,20 +54,16 @@ def import_roster(
 
 
 def _enrol(school_class: SchoolClass, changes: Sequence[Change]) -> None:
-    accounts = {change.listed: _account(change.listed) for change in changes if not change.student}
+    newcomers = [change.listed for change in changes if not change.student]
+    accounts = {row: new_account(row.name, row.number, row.email) for row in newcomers}
     User.objects.bulk_create(accounts.values())
     Enrolment.objects.bulk_create(
         Enrolment(
             school_class=school_class,
             student_id=change.student.id if change.student else accounts[change.listed].pk,
             on_roster=True,
-            personal_code=new_code(PERSONAL_CODE_LENGTH),
+            personal_code=new_personal_code(),
             details=change.listed.details,
         )
         for change in changes
     )
-
-
-def _account(row: Listed) -> User:
-    username, password = f"student-{secrets.token_hex(8)}", UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)
-    return User(username=username, password=password, name=row.name, email=row.email, number=row.number)

@@ -1,16 +1,16 @@
 """Uploading a roster. The file travels in the preview's form, so nothing is stored until it is imported."""
 
 import base64
-import binascii
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from people.access import SignedIn, classes_taught_by, teachers_only
+from people.access import SignedIn, teachers_only
+from people.classes.views import taught
 from people.models import SchoolClass
 from people.rosters import columns
 from people.rosters.importing import import_roster, usual_uses
@@ -50,7 +50,7 @@ ENCODINGS = {
 
 @teachers_only
 def upload(request: SignedIn, pk: int) -> HttpResponse:
-    school_class = get_object_or_404(classes_taught_by(request.user), pk=pk)
+    school_class = taught(request, pk)
     page: dict[str, Any] = {"school_class": school_class, "encodings": ENCODINGS, "uses": USES}
     if request.method == "POST":
         try:
@@ -95,7 +95,7 @@ def _file(request: SignedIn) -> bytes:
         return sent.read(MAX_BYTES + 1)
     try:
         return base64.b64decode(request.POST["data"])
-    except (KeyError, binascii.Error, ValueError):
+    except (KeyError, ValueError):
         raise BadRoster(_("Choose a file.")) from None
 
 
