@@ -31,7 +31,7 @@ def send_code(request: HttpRequest, email: str) -> None:
 def _send(subject: str, body: str, email: str) -> None:
     try:
         send_mail(subject, body, None, [email])
-    except OSError as error:
+    except (OSError, ValueError) as error:  # smtplib raises the latter for a password that is not ASCII.
         logger.error("A sign-in code could not be emailed: %s", error)
     finally:
         connections.close_all()

@@ -1,5 +1,6 @@
 import re
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from django.test import Client
@@ -9,7 +10,7 @@ from django.utils import timezone
 from people import throttle
 from people.classes import enrolling, managing
 from people.models import Guess, OneTimeCode, User
-from people.signing_in import codes
+from people.signing_in import codes, emailing
 
 PASSWORD = "a long enough passphrase"
 NEW_PASSWORD = {"new_password1": PASSWORD, "new_password2": PASSWORD}
@@ -107,6 +108,15 @@ def test_an_emailed_code_works_once_and_gives_no_hint(sam, mailoutbox, monkeypat
     for client in (stranger, owner, later):
         client.post(reverse("emailed-code"), {"code": code})
     assert [who(client) for client in (stranger, owner, later)] == [None, sam.student_id, None]
+
+
+@pytest.mark.parametrize("fault", [ConnectionRefusedError(), UnicodeEncodeError("ascii", "é", 0, 1, "not ASCII")])
+def test_a_code_that_cannot_be_emailed_is_logged(fault, monkeypatch):
+    monkeypatch.setattr(emailing, "send_mail", Mock(side_effect=fault))
+    monkeypatch.setattr(emailing, "connections", Mock())
+    monkeypatch.setattr(emailing, "logger", logger := Mock())
+    emailing._send("Your code", "12345678", "sam@example.org")
+    assert logger.error.call_args.args[1] is fault
 
 
 def test_one_guesser_is_stopped_and_the_class_is_not(sam, monkeypatch):
