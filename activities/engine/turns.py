@@ -3,7 +3,9 @@
 from dataclasses import replace
 from random import Random
 
-from activities.format.definitions import END, RETRY_NAMES, Activity, Transition
+from activities.format.definitions import END, Activity, Transition
+from activities.format.routes import usual_course
+from activities.format.scores import asks_for_help
 from activities.format.values import LLMS_RESPONSE, USERS_RESPONSE, as_boolean, as_text
 
 from . import alone
@@ -114,7 +116,7 @@ def apply(activity: Activity, heard: Heard, bucket: str, world: World, *, shares
         scene.enter(destination)
         return scene.finish(heard.before, bucket=bucket)
 
-    missed = transition.counts_as_attempt or "hint" in bucket or "help" in bucket
+    missed = transition.counts_as_attempt or asks_for_help(bucket)
     misses = scene.state.misses + (missed and not shares_attempt)
     hint = next((hint for hint in step.hints if hint.attempt == misses > scene.state.misses), None)
     if scene.state.alone:
@@ -154,8 +156,7 @@ def _run_transitions(scene: Scene, heard: Heard, bucket: str, world: World) -> s
             return offer
     if COMPLETED_KEY in memory.writes and as_boolean(memory.values.get(COMPLETED_KEY)):
         return END
-    stays = bucket in RETRY_NAMES or not step.transitions[bucket].counts_as_attempt
-    return step.key if stays else step.following
+    return usual_course(step, bucket)
 
 
 def _run_transition(scene: Scene, heard: Heard, bucket: str, world: World) -> str | None:

@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, JsonValue
 from activities.format import routes
 from activities.format.python import keys_assigned
 from activities.format.routes import END, RETRY_NAMES
-from activities.format.values import is_arithmetic
+from activities.format.values import as_boolean, is_arithmetic
 
 __all__ = ["END", "RETRY_NAMES"]
 
@@ -140,7 +140,7 @@ class Transition(Part):
     def completes(self) -> bool:
         """Whether it is certain to set activity_completed."""
         value = (self.metadata_add | self.metadata_tmp_add).get("activity_completed")
-        return value is True or value == "true"
+        return as_boolean(value) is True
 
 
 WRITING_OPERATIONS = [name for name in Transition.model_fields if name.endswith(("_add", "_append", "_random"))]
@@ -228,9 +228,6 @@ class Activity(Part):
     @cached_property
     def steps(self) -> dict[str, Step]:
         return {step.key: step for section in self.sections for step in section.steps}
-
-    def following(self, key: str) -> str:
-        return self.steps[key].following
 
     def attempt_limit(self, step: Step) -> int | None:
         """The attempts allowed on a step, or None if it is open."""

@@ -34,8 +34,13 @@ def outcomes(step: Step, bucket: str) -> list[str]:
         return places
     if transition.completes:
         return [*places, END]
-    stays = bucket in RETRY_NAMES or not transition.counts_as_attempt
-    return [*places, step.key if stays else step.following]
+    return [*places, usual_course(step, bucket)]
+
+
+def usual_course(step: Step, bucket: str) -> str:
+    """Where a bucket leads when nothing names a target or completes the activity."""
+    stays = bucket in RETRY_NAMES or not step.transitions[bucket].counts_as_attempt
+    return step.key if stays else step.following
 
 
 def playable_buckets(step: Step) -> list[str]:

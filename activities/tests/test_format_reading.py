@@ -117,7 +117,7 @@ def test_attempt_limit(transitions, extra, limit):
 def test_what_the_engine_asks_of_an_activity():
     script = "pre_script: \"metadata['a'] = 1; script_result = {'metadata': {'b': metadata['c']}}\""
     activity = read_activity(in_step(script)).activity
-    assert [activity.following(key) for key in activity.steps] == ["pond:bank", END]
+    assert [step.following for step in activity.steps.values()] == ["pond:bank", END]
     assert [step.destinations for step in activity.steps.values()] == [["pond:bank"], [END]]
     assert (activity.written_keys, activity.counted_keys) == ({"score", "a", "b"}, {"score"})
 
