@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from activities.format.definitions import MatchRule
 from activities.importers.gift_syntax import Entry, answers_in, entries, restore
-from activities.importers.markup import from_html
+from activities.importers.markup import LEFT_IN_MOODLE, MOODLE_FILE, from_html
 from activities.importers.questions import Answer, Bank, LeftOut, Question, check_length, excerpt, number_rule
 from activities.importers.wording import Wording, from_markdown, from_text, has_maths, one_line
 
@@ -72,6 +72,7 @@ class _Reader:
 
     def answered(self, question: Question, body: str) -> Iterator[Question]:
         verdict, *replies = body.split("#", 2)
+        written = answers_in(body)
         if not body:
             yield replace(question, kind="essay")
         elif body.startswith("#"):
@@ -82,12 +83,12 @@ class _Reader:
             rights = {label: label[0] == verdict[0].upper() for label in ("True", "False")}
             answers = [Answer(label, right, if_right if right else Wording()) for label, right in rights.items()]
             yield replace(question, kind="choice", answers=answers, if_wrong=if_wrong)
-        elif any(sign == "~" for sign, _ in answers_in(body)):
-            yield self.choice(question, answers_in(body))
-        elif len(answers_in(body)) > 1 and all("->" in text for _, text in answers_in(body)):
-            yield from self.matching(question, answers_in(body))
+        elif any(sign == "~" for sign, _ in written):
+            yield self.choice(question, written)
+        elif len(written) > 1 and all("->" in text for _, text in written):
+            yield from self.matching(question, written)
         else:
-            yield self.typed(question, answers_in(body), numeric=False)
+            yield self.typed(question, written, numeric=False)
 
     def choice(self, question: Question, written: list[tuple[str, str]]) -> Question:
         if not written[0][0]:
@@ -157,8 +158,8 @@ class _Reader:
         if marker == "html" or (marker == "moodle" and _TAGS.search(text)):
             return from_html(text, self.notes.append)
         if marker == "markdown":
-            if "@@PLUGINFILE@@" in text:
-                self.notes.append("It uses a picture or file that stayed in Moodle. Upload that in the editor.")
+            if MOODLE_FILE in text:
+                self.notes.append(LEFT_IN_MOODLE)
             return from_markdown(text)
         if not marker and _TAGS.search(text):
             self.notes.append("Its HTML tags are shown as typed. To apply them, put [html] before the question.")

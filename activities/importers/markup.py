@@ -9,6 +9,9 @@ import nh3
 
 from activities.importers.wording import Wording, escape, printable, without_templates
 
+MOODLE_FILE = "@@PLUGINFILE@@"
+LEFT_IN_MOODLE = "It uses a picture or file that stayed in Moodle. Upload that in the editor."
+
 _BREAKS = {"br": "\n", "p": "\n\n", "div": "\n\n"}
 _INLINE = {"a", "b", "strong", "i", "em", "u", "s", "sub", "sup", "code", "mark", "img"}
 _STRUCTURE = {"ul", "ol", "li", "dl", "table", "tr", "pre", "blockquote", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -24,12 +27,12 @@ def from_html(html: str, note: Callable[[str], None]) -> Wording:
     html = printable(html)
     for tag in sorted(_EMBEDDED.intersection(re.findall(r"<(\w+)", html.lower()))):
         note(f"Its <{tag}> element was left out.")
-    if "@@PLUGINFILE@@" in html:
-        note("It uses a picture or file that stayed in Moodle. Upload that in the editor.")
+    if MOODLE_FILE in html:
+        note(LEFT_IN_MOODLE)
     elif re.search(r"<img\b[^<>]*src=[\"']?(?!data:)\w", html, re.IGNORECASE):
         note("Its picture is kept elsewhere, so it is shown as a link. Upload it in the editor.")
     clean = nh3.clean(html, link_rel=None, url_schemes={"http", "https", "mailto", "data"})
-    clean = _PICTURE.sub(lambda picture: "[picture]" if "@@PLUGINFILE@@" in picture[0] else picture[0], clean)
+    clean = _PICTURE.sub(lambda picture: "[picture]" if MOODLE_FILE in picture[0] else picture[0], clean)
     reader = _Reader()
     reader.feed(clean)
     reader.close()
