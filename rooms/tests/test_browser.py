@@ -47,7 +47,7 @@ def test_from_upload_to_the_report(site, site_model, admin_page, new_page):
         expect(page.locator("#messages .answer")).to_have_count(3)
     live = two.locator("#messages").inner_html()
     two.reload()
-    assert two.locator("#messages").inner_html() == live
+    expect(two.locator("#messages")).to_have_js_property("innerHTML", live)  # The list of languages comes later.
     assert two.evaluate("document.documentElement.scrollWidth") <= 360
 
     teacher.get_by_role("main").get_by_role("link", name="Report").click()
