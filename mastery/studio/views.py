@@ -82,7 +82,9 @@ def course(request: SignedIn, slug: str) -> HttpResponse:
 def publish(request: SignedIn, slug: str) -> HttpResponse:
     try:
         with transaction.atomic():
-            found = get_object_or_404(access.editable_by(request.user).select_for_update(no_key=True), slug=slug)
+            # PostgreSQL cannot lock the owner or the version, since either may be missing.
+            held = access.editable_by(request.user).select_for_update(of=["self"], no_key=True)
+            found = get_object_or_404(held, slug=slug)
             if found.revision != revision_seen(request):
                 raise drafts.Stale
             version = publishing.publish(found, request.user)

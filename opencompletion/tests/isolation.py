@@ -21,7 +21,9 @@ atexit.register(shutil.rmtree, folder, ignore_errors=True)
 # DATABASE_URL alone is kept, to choose the server. Django makes a separate test database there.
 for name in [name for name in os.environ if name.startswith(SETTINGS) and name != "DATABASE_URL"]:
     del os.environ[name]
-database_url = os.environ.get("DATABASE_URL", "")
+# It is blanked below, so the parallel processes that this one starts get it under another name.
+database_url = os.environ.setdefault("TESTS_DATABASE_URL", os.environ.get("DATABASE_URL", ""))
+os.environ["DATABASE_URL"] = database_url
 os.environ["OPENCOMPLETION_DATA_DIR"] = folder
 os.environ["UNSANDBOX_URL"] = "nowhere"  # so that a test which sets only the keys cannot reach the real service
 os.environ["EMBEDDING_MODEL"] = ""  # so that no test downloads it unasked
