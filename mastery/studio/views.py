@@ -82,7 +82,7 @@ def course(request: SignedIn, slug: str) -> HttpResponse:
 def publish(request: SignedIn, slug: str) -> HttpResponse:
     try:
         with transaction.atomic():
-            # PostgreSQL cannot lock the owner or the version, since either may be missing.
+            # PostgreSQL cannot lock an owner who may be missing.
             held = access.editable_by(request.user).select_for_update(of=["self"], no_key=True)
             found = get_object_or_404(held, slug=slug)
             if found.revision != revision_seen(request):
