@@ -30,6 +30,10 @@ class Written(str):
 
     cut_off = False
 
+    @property
+    def whole_lines(self) -> str:
+        return self.rpartition("\n")[0] if self.cut_off else self
+
 
 @dataclass
 class Tally:

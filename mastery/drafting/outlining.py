@@ -66,7 +66,7 @@ def _ask(
             reply = asking.ask(prompt, messages, TOKENS + TOKENS_A_SKILL * count, begin=BEGIN)
         except RequestRefused:
             break
-        whole = _whole(reply)
+        whole = reply.whole_lines
         proposal = outline_reply.read(whole)
         proposal.skills = [skill for skill in proposal.skills if skill.summary][:count]
         if not (faults := faults_of(proposal.skills)):
@@ -74,10 +74,6 @@ def _ask(
         repair = prompts.read(f"{prompt}.repair.txt").strip().format(faults=faults, count=count)
         messages = [*messages, {"role": "assistant", "content": whole or BEGIN}, {"role": "user", "content": repair}]
     return None, "fallback"
-
-
-def _whole(reply: asking.Written) -> str:
-    return reply.rpartition("\n")[0] if reply.cut_off else reply
 
 
 def _part_by_part(parts: list[list[Excerpt]], documents: list[Document], brief: Brief) -> Plan:
@@ -116,7 +112,7 @@ def _title(documents: list[Document], skills: list[Proposed]) -> str:
     lines += [f"Lesson: {skill.title}" for skill in skills]
     messages = prompts.messages(TITLE_PROMPT, material="\n".join(lines))
     try:
-        return outline_reply.read(_whole(asking.ask(TITLE_PROMPT, messages, TOKENS, begin="Title:"))).title
+        return outline_reply.read(asking.ask(TITLE_PROMPT, messages, TOKENS, begin="Title:").whole_lines).title
     except RequestRefused:
         return ""
 

@@ -91,7 +91,7 @@ class Writer:
             lines = [_material("\n".join(figures)[:READ_BUILTIN]), f"Skill: {self.skill.title}"]
             # A small model is quick to say that there are no figures, so when a chart is asked for it may not.
             begin = "Title:" if self.skill.kind == "chart" else ""
-            chart = lesson_reply.chart(_whole_lines(self._ask("chart", lines, again, CHART_TOKENS, True, begin)))
+            chart = lesson_reply.chart(self._ask("chart", lines, again, CHART_TOKENS, True, begin).whole_lines)
         faults = checking.of_chart(chart, self.skill.passages)
         if chart is None or faults:
             return None, faults
@@ -119,7 +119,7 @@ class Writer:
             sound = "".join(f"Wrong: {each.text}\n" for each in kept.wrong[:1])
             begin = f"Question: {kept.text}\nAnswer: {kept.answer}\n{sound}Wrong:"
         reply = self._ask(slot.task, lines, again, QUESTION_TOKENS, begin=begin)
-        question = lesson_reply.question(_whole_lines(reply), choices=slot.task != "explain")
+        question = lesson_reply.question(reply.whole_lines, choices=slot.task != "explain")
         if question is None:
             return None, ["It needs a Question line and a short Answer line."]
         self.asked[fact].append(question.text)
@@ -192,10 +192,6 @@ def _solution(question: Question, fact: Fact) -> str:
     if grounding.share(question.answer, fact.text) >= 0.7:
         return fact.text
     return f"{question.answer.rstrip('.')}. {fact.text}"
-
-
-def _whole_lines(reply: asking.Written) -> str:
-    return reply.rpartition("\n")[0] if reply.cut_off else reply
 
 
 def _inert(text: str) -> str:
